@@ -1,0 +1,36 @@
+"""Time the product's interfaces, each beside its baseline. Run it on a quiet machine."""
+
+import argparse
+import random
+import tempfile
+from pathlib import Path
+
+from benchmarks import clauses
+from benchmarks.harness import Bench, SkipError, run
+
+BENCHMARKS = {"ingest": clauses.ingest}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"by default all of: {' '.join(BENCHMARKS)}")
+    parser.add_argument("--millions", type=float, nargs="+", default=[1], help="corpus sizes")
+    parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    parser.add_argument("--folder", type=Path, help="keep corpora and stores here, to use again")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = options.folder or Path(temporary)
+        folder.mkdir(exist_ok=True)
+        bench = Bench(folder, options.seed, [int(size * 10**6) for size in options.millions])
+        # Compiling happens once for a user, so it is kept out of the other figures.
+        run("ingest", bench.corpus(20_000), "--store", bench.fresh("warm-up"))
+        print(f"Seed {options.seed}\n\n| What | Measured | Against |\n|---|---|---|")
+        for name in options.names or BENCHMARKS:
+            try:
+                for figure in BENCHMARKS[name](bench):
+                    print(f"| {' | '.join(figure)} |", flush=True)
+            except SkipError as reason:
+                print(f"| {name} | skipped: {reason} | |")
+
+
+main()

@@ -1,0 +1,59 @@
+import os
+import uuid
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Compiled kernels check no bounds, so the tests run on kernels that do.
+os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+for variable in [name for name in os.environ if name.startswith("VERBLATTICE_")]:
+    del os.environ[variable]
+
+from tests.support.cluster import Cluster, LocalKafka  # noqa: E402
+from tests.support.programs import Daemons, require  # noqa: E402
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernels():
+    """Once, here, so that no test's patience is spent on the compiler."""
+    from verblattice.lattice.lattice import Lattice
+    from verblattice.lattice.thresholds import Thresholds
+
+    lattice = Lattice.empty()
+    lattice.merge(b"".join(b"\x93\x81\xa1a\xa3%03d\x03\xc0" % n for n in range(300)))
+    lattice.rank(Thresholds())
+
+
+@pytest.fixture
+def store(tmp_path):
+    return tmp_path / "store"
+
+
+@pytest.fixture
+def daemons(tmp_path):
+    with Daemons(tmp_path) as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def broker(tmp_path_factory):
+    require("java", "mvn")
+    with LocalKafka(tmp_path_factory.mktemp("kafka")) as running:
+        yield running
+
+
+@pytest.fixture
+def cluster(broker, daemons):
+    """A deployment of its own on the shared broker."""
+    broker.start()
+    with Cluster(broker, f"t{uuid.uuid4().hex[:8]}.", daemons) as deployment:
+        yield deployment

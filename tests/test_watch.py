@@ -1,0 +1,68 @@
+"""The daemon on a folder."""
+
+import gzip
+import json
+import os
+
+import pytest
+
+from tests.support.data import as_lines, oracle_lists, random_clauses, write
+from tests.support.programs import cli, eventually, get, stored_lists
+
+CLAUSES = random_clauses(5, 500)
+
+
+@pytest.fixture
+def inbox(tmp_path):
+    (tmp_path / "inbox").mkdir()
+    return tmp_path / "inbox"
+
+
+def test_files_arrive_grow_and_wait(daemons, store, inbox):
+    def start():
+        return daemons.start("--store", store, "--watch", inbox, "--interval", 0.1).ready()
+
+    daemon, content = start(), as_lines(CLAUSES[:300]).encode()
+    cut = len(as_lines(CLAUSES[:100]).encode()) + 12
+    packed = gzip.compress(as_lines(CLAUSES[300:]).encode())
+    (inbox / "a.jsonl").write_bytes(content[:cut])
+    (inbox / "b.gz").write_bytes(packed[:50])
+    (inbox / "notes.txt").write_text("not a corpus\n")
+    eventually(lambda: stored_lists(store) == oracle_lists(CLAUSES[:100]))
+    assert daemon.metric("records_taken_total") == 100
+    assert daemon.metric("records_refused_total") == 0
+    daemon.kill()
+
+    daemon = start()
+    with (inbox / "a.jsonl").open("ab") as file:
+        file.write(content[cut:] + b"junk\n")
+    (inbox / "b.gz").write_bytes(packed)
+    write(inbox / "copy.jsonl", CLAUSES[300:])
+    eventually(lambda: stored_lists(store) == oracle_lists(CLAUSES))
+    eventually(lambda: daemon.metric("dirty_verbs") == 0)
+    assert daemon.metric("records_refused_total", reason="malformed") == 1
+    assert daemon.metric("vertices") > 0
+    assert get(f"{daemon.url}/healthz")[0] == 200
+    assert "locked" in cli("ingest", inbox / "a.jsonl", "--store", store, status=1).stderr
+    daemon.stop()
+
+    totals = {update["verb"]: update["total"] for update in daemon.updates}
+    assert sum(totals.values()) == len(oracle_lists(CLAUSES))
+    events = [json.loads(line) for line in daemon.log.splitlines()]
+    assert [event["line"] for event in events if event["event"] == "record refused"] == [301]
+    assert any("notes.txt" in event.get("cause", "") for event in events)
+
+
+def test_options_come_from_a_file_the_environment_and_the_command_line(daemons, tmp_path, inbox):
+    config = tmp_path / "config.toml"
+    config.write_text(f'store = "{tmp_path}/a"\nwatch = "{inbox}"\nmin-frequency = 9\nstay = 1.1\n')
+    environment = os.environ | {"VERBLATTICE_STORE": f"{tmp_path}/b", "VERBLATTICE_STAY": "1.2"}
+    write(inbox / "in", CLAUSES)
+    daemons.start("--config", config, "--stay", 1.7, env=environment).ready()
+    from verblattice.lattice.thresholds import Thresholds
+
+    expected = oracle_lists(CLAUSES, Thresholds(min_frequency=9))
+    eventually(lambda: stored_lists(tmp_path / "b") == expected)
+
+    config.write_text("intervall = 3\n")
+    assert "interval" in cli("run", "--config", config, status=1).stderr

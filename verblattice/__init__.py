@@ -1,0 +1,8 @@
+"""An always-current inventory of verb constructions, from a stream of parsed text."""
+
+from verblattice.api import Corpus, subscribe
+from verblattice.consumers.broker import Broker
+from verblattice.errors import VerblatticeError
+from verblattice.records.published import Pvcc, VerbList
+
+__all__ = ["Broker", "Corpus", "Pvcc", "VerbList", "VerblatticeError", "subscribe"]

@@ -1,0 +1,3 @@
+from verblattice.cli.main import main
+
+main()

@@ -1,0 +1,90 @@
+"""The Python interface, for notebooks and scripts."""
+
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from verblattice.consumers.broker import Broker
+from verblattice.daemon.settings import Counting
+from verblattice.errors import VerblatticeError
+from verblattice.records.batch import Kind
+from verblattice.records.limits import MAX_VERTICES
+from verblattice.records.profile import Profile, language_code
+from verblattice.records.published import Pvcc, VerbList
+from verblattice.store import queries
+from verblattice.store.store import Store
+
+if TYPE_CHECKING:
+    from verblattice.consumers.files import Summary
+    from verblattice.records.decoding import Problem
+
+# LMDB lets a process open a store only once at a time.
+_one_at_a_time = threading.RLock()
+
+
+class Corpus:
+    """A store. It is open only during a call, so every answer is current, and nothing is locked."""
+
+    def __init__(self, store: str | Path) -> None:
+        self.path = Path(store)
+
+    def ingest(
+        self,
+        *files: str | Path,
+        language: str | None = None,
+        verb: str | None = None,
+        encoding: str = "utf-8",
+        shards: int | None = None,
+        stay: float | None = None,
+        jump: float | None = None,
+        min_frequency: int | None = None,
+        max_length: int | None = None,
+        max_vertices: int = MAX_VERTICES,
+    ) -> "Summary":
+        """As `verblattice ingest`. A refused record is a warning; a refused file raises."""
+        from verblattice.daemon.ingest import ingest
+        from verblattice.formats.text import text_files
+
+        profile = Profile(language and language_code(language), shards)
+        counting = Counting(profile, stay, jump, min_frequency, max_length, max_vertices)
+        sources = text_files(files, encoding)
+        with _one_at_a_time:
+            summary = ingest(self.path, sources, counting, verb, _warn, lambda *_: None)
+        if summary.failures:
+            raise VerblatticeError("; ".join(summary.failures))
+        return summary
+
+    def verbs(self) -> dict[str, int]:
+        """Each verb, and how many clauses it has."""
+        with self._store() as store:
+            return {key.verb: head.occurrences for key, head in queries.heads(store, Kind.PVCC)}
+
+    def pvccs(self, verb: str | None = None, limit: int | None = None) -> list[Pvcc]:
+        """One verb's list, or every verb's; `limit` is for each."""
+        with self._store() as store:
+            for caveat in queries.caveats(store, Kind.PVCC, verb):
+                warnings.warn(caveat, stacklevel=2)
+            return list(queries.constructions(store, Kind.PVCC, verb, limit))
+
+    @contextmanager
+    def _store(self) -> Iterator[Store]:
+        with _one_at_a_time, Store(self.path) as store:
+            yield store
+
+
+def subscribe(
+    kafka: str | Broker, *verbs: str, follow: bool = True
+) -> Iterator[tuple[str, VerbList[Any]]]:
+    """As `verblattice subscribe`. Each list comes with its kind, "pvcc" or "vpc"."""
+    from verblattice.consumers.kafka import subscribing
+
+    broker = Broker(kafka) if isinstance(kafka, str) else kafka
+    for kind, update in subscribing.subscribe(broker, verbs, follow):
+        yield kind.label, update
+
+
+def _warn(name: str, problem: "Problem") -> None:
+    warnings.warn(f"{name}:{problem.place}: {problem.detail}", stacklevel=1)

@@ -1,0 +1,1 @@
+"""The command line: a file for each command. What is slow to load is imported only where used."""

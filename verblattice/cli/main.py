@@ -1,0 +1,43 @@
+"""The `verblattice` command."""
+
+import gc
+import logging
+import os
+import sys
+
+import typer
+
+from verblattice import logs
+from verblattice.cli import ingest, pvcc, run, send, subscribe
+from verblattice.cli.output import say
+from verblattice.errors import VerblatticeError
+
+app = typer.Typer(
+    help="An always-current inventory of verb constructions, from a stream of parsed text.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+PANELS = {
+    "Putting text in": (ingest.ingest, send.send, run.run),
+    "Getting constructions out": (pvcc.pvcc, subscribe.subscribe),
+}
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+
+def main() -> None:
+    # Records make few cycles, and by default the collector would scan them over and over.
+    gc.set_threshold(100_000, 20, 20)
+    logging.basicConfig(format="%(message)s")
+    logs.silence_kafka()
+    try:
+        app(prog_name="verblattice")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (VerblatticeError, OSError) as error:
+        say(f"verblattice: {error}")
+        sys.exit(1)

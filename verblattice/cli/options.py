@@ -1,0 +1,148 @@
+"""Options that several commands share."""
+
+import inspect
+import os
+import re
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+from typer import Option
+
+from verblattice.consumers.broker import Broker, Mechanism
+from verblattice.daemon.settings import Counting
+from verblattice.errors import VerblatticeError
+from verblattice.records.limits import MAX_VERTICES
+from verblattice.records.profile import Profile, language_code
+
+PASSWORD_VARIABLE = "VERBLATTICE_SASL_PASSWORD"
+
+
+def setting(name: str, meaning: str, panel: str | None = None, **more: Any) -> Any:
+    """An option that the environment can give as well."""
+    variable = "VERBLATTICE_" + name.upper().replace("-", "_")
+    more |= {"envvar": variable, "show_envvar": False, "rich_help_panel": panel}
+    return Option(f"--{name}", help=meaning, **more)
+
+
+StorePath = Annotated[Path, setting("store", "The store's folder.", metavar="DIR")]
+Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")]
+Verb = Annotated[str | None, typer.Argument(metavar="[VERB]", help="Without it, every verb.")]
+FileVerb = Annotated[
+    str | None, Option("--verb", help="The verb of a one-verb file; by default, its name says.")
+]
+Encoding = Annotated[str, setting("encoding", "The files' text encoding, such as latin2.")]
+All = Annotated[bool, Option("--all", help="The whole list, not only its top 20.")]
+OutputFormat = Literal["table", "tsv", "jsonl"]
+Output = Annotated[OutputFormat, Option(help="How to print the results.")]
+
+_CORPUS, _WALK, _KAFKA = "Fixed when a store is made", "Jump and stay", "Kafka"
+Language = Annotated[
+    str | None, setting("language", "A code such as en or hu.", _CORPUS, metavar="xx")
+]
+
+
+def profile_options(
+    language: Language = None,
+    shards: Annotated[
+        int | None,
+        setting("shards", "The most daemons that can share it. Default: 8.", _CORPUS),
+    ] = None,
+) -> Profile:
+    return Profile(language and language_code(language), shards)
+
+
+def including(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Replace each named parameter by the options of the function that makes its value."""
+
+    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
+        members = {name: inspect.signature(make).parameters for name, make in groups.items()}
+
+        @wraps(command)
+        def expanded(**given: Any) -> Any:
+            for name, make in groups.items():
+                given[name] = make(**{member: given.pop(member) for member in members[name]})
+            return command(**given)
+
+        parameters = [
+            member.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+            for name, parameter in inspect.signature(command).parameters.items()
+            for member in members.get(name, {name: parameter}).values()
+        ]
+        expanded.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        expanded.__annotations__ = {member.name: member.annotation for member in parameters}
+        return expanded
+
+    return decorate
+
+
+@including(profile=profile_options)
+def counting_options(
+    profile: Profile,
+    stay: Annotated[
+        float | None, setting("stay", "Stay below this ratio of f. At first: 1.7.", _WALK)
+    ] = None,
+    jump: Annotated[
+        float | None, setting("jump", "Jump above this ratio of f. At first: 4.", _WALK)
+    ] = None,
+    min_frequency: Annotated[
+        int | None, setting("min-frequency", "The least f that starts a walk. At first: 3.", _WALK)
+    ] = None,
+    max_length: Annotated[
+        int | None, setting("max-length", "The longest start of a walk. At first: 8.", _WALK)
+    ] = None,
+    max_vertices: Annotated[
+        int, setting("max-vertices", "Suspend a verb that needs more.", _WALK, min=1, max=10**9)
+    ] = MAX_VERTICES,
+) -> Counting:
+    return Counting(profile, stay, jump, min_frequency, max_length, max_vertices)
+
+
+def broker_options(
+    kafka: Annotated[str | None, setting("kafka", "Brokers.", _KAFKA, metavar="HOST:PORT")] = None,
+    topic_prefix: Annotated[
+        str, setting("topic-prefix", "Starts every topic's name.", _KAFKA)
+    ] = "verblattice.",
+    tls: Annotated[bool, setting("tls", "Use TLS; implied by the next two.", _KAFKA)] = False,
+    tls_ca: Annotated[
+        str | None, setting("tls-ca", "Whom to trust, as PEM.", _KAFKA, metavar="FILE")
+    ] = None,
+    tls_certificate: Annotated[
+        str | None, setting("tls-certificate", "Our own, as PEM.", _KAFKA, metavar="FILE")
+    ] = None,
+    tls_key: Annotated[str | None, setting("tls-key", "Its key.", _KAFKA, metavar="FILE")] = None,
+    sasl_user: Annotated[str | None, setting("sasl-user", "Log in as this user.", _KAFKA)] = None,
+    sasl_password_file: Annotated[
+        Path | None,
+        setting("sasl-password-file", f"Or set {PASSWORD_VARIABLE}.", _KAFKA, metavar="FILE"),
+    ] = None,
+    sasl_mechanism: Annotated[
+        Mechanism, setting("sasl-mechanism", "How to log in.", _KAFKA, metavar="NAME")
+    ] = "SCRAM-SHA-512",
+) -> Broker | None:
+    if kafka is None:
+        return None
+    password = os.environ.get(PASSWORD_VARIABLE)
+    if sasl_password_file:
+        password = sasl_password_file.read_text("utf-8-sig", "replace").rstrip("\r\n")
+    if sasl_user and not password:
+        raise VerblatticeError(f"--sasl-user needs --sasl-password-file or {PASSWORD_VARIABLE}")
+    return Broker(
+        re.sub(r"\s", "", kafka),
+        topic_prefix,
+        tls=tls,
+        tls_ca=tls_ca,
+        tls_certificate=tls_certificate,
+        tls_key=tls_key,
+        sasl_user=sasl_user,
+        sasl_mechanism=sasl_mechanism,
+        sasl_password=password,
+    )
+
+
+def required(broker: Broker | None) -> Broker:
+    if broker is None:
+        raise typer.BadParameter("name the broker", param_hint="--kafka HOST:PORT")
+    return broker

@@ -1,0 +1,87 @@
+"""Results to standard output; all else to standard error."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any, NamedTuple
+
+import msgspec
+
+from verblattice.terminal import printable
+
+TABLE_PAGE = 1000
+"""Columns are aligned over this many rows, so that a long table starts at once."""
+WIDEST_ALIGNED = 70
+
+
+class Column(NamedTuple):
+    name: str
+    value: Callable[[Any], object]
+
+
+def say(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def show(
+    records: Iterable[Any], output: str, table: Sequence[Column], sheet: Sequence[Column]
+) -> int:
+    """Print records as `output` asks, and say how many there were."""
+    shown, records = 0, iter(records)
+    if output == "tsv":
+        write_line("\t".join(column.name for column in sheet))
+    while page := list(islice(records, TABLE_PAGE)):
+        shown += len(page)
+        if output == "jsonl":
+            write_json(page)
+        elif output == "tsv":
+            for record in page:
+                write_line("\t".join(printable(str(column.value(record))) for column in sheet))
+        else:
+            write_table([[column.value(record) for column in table] for record in page])
+    return shown
+
+
+def write_line(line: str) -> None:
+    sys.stdout.buffer.write(line.encode() + b"\n")
+
+
+def write_json(records: Sequence[Any]) -> None:
+    sys.stdout.buffer.write(msgspec.json.Encoder().encode_lines(records))
+
+
+def write_table(rows: Sequence[Sequence[object]], indent: str = "") -> None:
+    """Numbers to the right, text to the left."""
+    from rich.cells import cell_len
+
+    cells = [[printable(str(value)) for value in row] for row in rows]
+    widths = [
+        min(max(map(cell_len, column)), WIDEST_ALIGNED) for column in zip(*cells, strict=True)
+    ]
+    for row, texts in zip(rows, cells, strict=True):
+        padded = []
+        for value, text, width in zip(row, texts, widths, strict=True):
+            space = " " * (width - cell_len(text))
+            padded.append(space + text if isinstance(value, int | float) else text + space)
+        write_line((indent + "   ".join(padded)).rstrip())
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int | None], None]]:
+    """A bar for each stage, on a terminal only."""
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress, TaskID
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        tasks: dict[str, TaskID] = {}
+
+        def advance(stage: str, done: int, total: int | None) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage)
+            bars.update(tasks[stage], completed=done, total=total)
+
+        yield advance

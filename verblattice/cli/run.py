@@ -1,0 +1,119 @@
+import re
+import sys
+import tomllib
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import typer
+
+from verblattice import logs
+from verblattice.cli.columns import show_update, wants_table
+from verblattice.cli.options import (
+    Encoding,
+    StorePath,
+    broker_options,
+    counting_options,
+    including,
+    setting,
+)
+from verblattice.consumers.broker import Broker
+from verblattice.daemon.settings import Counting, Settings
+from verblattice.errors import VerblatticeError
+
+DEFAULT_HTTP = "127.0.0.1:9471"
+
+
+def _read_config(context: typer.Context, path: Path | None) -> Path | None:
+    if path:
+        try:
+            values = tomllib.loads(path.read_text("utf-8-sig"))
+        except (tomllib.TOMLDecodeError, UnicodeError) as error:
+            raise VerblatticeError(f"cannot read {path}: {error}") from None
+        known = sorted(str(option.name) for option in context.command.params)
+        context.default_map = {}
+        for key, value in values.items():
+            if (name := key.replace("-", "_")) not in known:
+                raise VerblatticeError(f"{path}: {key} is no setting; there are {', '.join(known)}")
+            context.default_map[name] = (
+                ",".join(map(str, value)) if type(value) is list else str(value)
+            )
+    return path
+
+
+def _bytes(size: str) -> int:
+    if not (match := re.fullmatch(r"(\d+(?:\.\d+)?) ?([KMGT])I?B?|0", size.strip().upper())):
+        raise typer.BadParameter(f"write a size such as 256MB or 8GB, not {size!r}")
+    return int(float(match[1]) * 1024 ** ("KMGT".index(match[2]) + 1)) if match[1] else 0
+
+
+@including(broker=broker_options, counting=counting_options)
+def run(
+    store: StorePath,
+    broker: Broker | None,
+    counting: Counting,
+    watch: Annotated[
+        Path | None, setting("watch", "Read this folder, in place of Kafka.", metavar="DIR")
+    ] = None,
+    http: Annotated[
+        str, setting("http", "Where to serve metrics and health.", metavar="HOST:PORT")
+    ] = DEFAULT_HTTP,
+    interval: Annotated[
+        float, setting("interval", "Between the worker's rounds.", metavar="SECONDS", min=0.01)
+    ] = 1.0,
+    memory: Annotated[
+        str, setting("memory", "The budget for lattices kept in memory.", metavar="SIZE")
+    ] = "1GB",
+    encoding: Encoding = "utf-8",
+    output: Annotated[
+        Literal["table", "jsonl"] | None,
+        setting("output", "Updates, with --watch. Default: a table on a terminal."),
+    ] = None,
+    log_format: Annotated[
+        logs.LogFormat | None, setting("log-format", "Default: text on a terminal.")
+    ] = None,
+    session_timeout: Annotated[
+        float,
+        setting(
+            "session-timeout", "Seconds until a silent daemon loses its shards.", "Kafka", min=1
+        ),
+    ] = 15.0,
+    accept_loss: Annotated[
+        bool, setting("accept-loss", "Go on past input that Kafka has lost.", "Kafka")
+    ] = False,
+    config: Annotated[
+        Path | None,
+        setting(
+            "config",
+            "A TOML file of options.",
+            metavar="FILE",
+            is_eager=True,
+            callback=_read_config,
+        ),
+    ] = None,
+) -> None:
+    """Run the daemon, on Kafka or on a folder of files.
+
+    Each option can also be set in the environment, as in VERBLATTICE_STORE, or by --config.
+    """
+    if (broker is None) == (watch is None):
+        raise typer.BadParameter(
+            "give one of the two", param_hint="--kafka HOST:PORT or --watch DIR"
+        )
+    settings = Settings(store, counting, http, interval, _bytes(memory))
+    log_format = log_format or ("text" if sys.stderr.isatty() else "json")
+    logs.configure(log_format)
+    from verblattice.daemon import loop
+
+    if broker:
+        from verblattice.daemon.kafka_feed import KafkaFeed
+
+        broker = msgspec.structs.replace(broker, session_timeout=session_timeout)
+        loop.run(settings, lambda daemon: KafkaFeed(daemon, broker, accept_loss, log_format))
+    elif watch:
+        from verblattice.daemon.folder_feed import FolderFeed
+
+        show = partial(show_update, as_table=wants_table(output))
+        loop.run(settings, lambda daemon: nullcontext(FolderFeed(daemon, watch, encoding, show)))

@@ -1,0 +1,25 @@
+from typing import Annotated, Literal
+
+import typer
+
+from verblattice.cli.columns import show_update, wants_table
+from verblattice.cli.options import broker_options, including, required
+from verblattice.consumers.broker import Broker
+
+
+@including(broker=broker_options)
+def subscribe(
+    broker: Broker | None,
+    verbs: Annotated[
+        list[str] | None, typer.Argument(metavar="[VERB]...", help="Without any, every verb.")
+    ] = None,
+    once: Annotated[bool, typer.Option("--once", help="Stop after the current lists.")] = False,
+    output: Annotated[
+        Literal["table", "jsonl"] | None, typer.Option(help="Default: a table on a terminal.")
+    ] = None,
+) -> None:
+    """Print the published lists, and then each change as it comes."""
+    from verblattice.consumers.kafka.subscribing import subscribe
+
+    for kind, update in subscribe(required(broker), verbs or (), follow=not once):
+        show_update(kind, update, wants_table(output))

@@ -1,0 +1,74 @@
+"""A watched folder."""
+
+import logging
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from verblattice.consumers.files import FileReader, naming
+from verblattice.errors import StoreError, VerblatticeError
+from verblattice.formats.text import TextFile, TruncatedError
+
+logger = logging.getLogger(__name__)
+
+TEMPORARY = ("~", ".tmp", ".part", ".partial", ".crdownload", ".swp")
+REST = 10
+"""Looking again waits this many times as long as the last look took."""
+
+
+class Folder:
+    def __init__(self, path: Path, reader: FileReader, encoding: str, store: Path) -> None:
+        if not path.is_dir():
+            raise VerblatticeError(f"there is no folder {path} to watch")
+        self._path, self._store = path.resolve(), store.resolve()
+        self._reader, self._encoding = reader, encoding
+        self._seen: dict[str, tuple[int, int, int]] = {}
+
+    def steps(self) -> Iterator[bool]:
+        """Without end: True after reading a block, and False when there is nothing to do."""
+        while True:
+            started = time.monotonic()
+            changed = self._changed_files()
+            looking = time.monotonic() - started
+            for name in changed:
+                # Until its first block, a file is only being checked against what was read.
+                started, steps = time.monotonic(), self._read(name)
+                is_new = next(steps, False)
+                looking += time.monotonic() - started if name in self._seen else 0
+                self._seen[name] = changed[name]
+                if is_new:
+                    yield True
+                    yield from steps
+            next_look = time.monotonic() + min(REST * looking, 60)
+            yield False
+            while time.monotonic() < next_look:
+                yield False
+
+    def _read(self, name: str) -> Iterator[bool]:
+        file = TextFile(name, self._encoding)
+        try:
+            for _ in self._reader.steps(file):
+                yield True
+        except StoreError:
+            raise
+        except TruncatedError:
+            logger.info("waiting for the rest of a compressed file", extra={"file": name})
+        except VerblatticeError as error:
+            logger.error("file refused", extra={"cause": naming(file, error)})
+
+    def _changed_files(self) -> dict[str, tuple[int, int, int]]:
+        present = {}
+        for folder, folders, names in os.walk(self._path):
+            folders[:] = [f for f in folders if f[0] != "." and Path(folder, f) != self._store]
+            for name in names:
+                if name[0] != "." and not name.endswith(TEMPORARY):
+                    path = Path(folder, name)
+                    try:
+                        if path.is_file():
+                            status = path.stat()
+                            present[str(path)] = status.st_ino, status.st_size, status.st_ctime_ns
+                    except OSError:
+                        continue  # It went away just now.
+        self._seen = {name: seen for name, seen in self._seen.items() if name in present}
+        return {name: now for name, now in sorted(present.items()) if now != self._seen.get(name)}

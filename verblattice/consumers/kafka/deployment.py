@@ -1,0 +1,205 @@
+"""A deployment: the topics under one prefix, and what it records about itself."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+from kafka import TopicPartition
+from kafka.admin import ConfigResource, ConfigResourceType
+from kafka.errors import KafkaError, UnknownTopicOrPartitionError, for_code
+from msgspec import Struct
+
+from verblattice.consumers.broker import Broker
+from verblattice.consumers.kafka import clients
+from verblattice.consumers.kafka.clients import CALL_SECONDS, Message, Reader, Transactor, within
+from verblattice.errors import VerblatticeError
+from verblattice.records.batch import Kind
+from verblattice.records.intake import DECODERS
+from verblattice.records.profile import Profile
+
+logger = logging.getLogger(__name__)
+
+LEDGER, BOOKS, DEAD_LETTERS = "ledger", "bookkeeping", "dead-letters"
+INPUTS = tuple(DECODERS)
+INPUT_PARTITIONS = 4
+# The partitions of the bookkeeping topic.
+MANIFEST, POSITIONS, FILES, ANSWERED = range(4)
+
+HOLDER = "the Kafka deployment"
+_LARGE = {"max.message.bytes": str(clients.MAX_REQUEST_BYTES)}
+_FOR_EVER = {"cleanup.policy": "delete", "retention.ms": "-1", "retention.bytes": "-1"}
+# Only closed segments are compacted, and these topics are read from their start.
+_COMPACTED = {"cleanup.policy": "compact", "segment.bytes": str(2**22)}
+
+
+class Manifest(Struct, frozen=True):
+    profile: Profile = Profile()
+    topic_ids: dict[str, str] = {}
+    starts: dict[str, list[int]] = {}
+    """For each input topic, where reading began in each partition."""
+
+
+class Deployment:
+    def __init__(self, broker: Broker, administrator: Any) -> None:
+        self.broker, self._admin = broker, administrator
+        self.manifest = Manifest()
+
+    @classmethod
+    @contextmanager
+    def reached(cls, broker: Broker) -> Iterator["Deployment"]:
+        with clients.admin(broker) as administrator:
+            yield cls(broker, administrator)
+
+    def partition(self, name: str, number: int) -> TopicPartition:
+        return TopicPartition(self.broker.topic(name), number)
+
+    @contextmanager
+    def reader(self, wait_ms: int = 10) -> Iterator[Reader]:
+        with clients.consumer(self.broker, fetch_max_wait_ms=wait_ms) as client:
+            yield Reader(client, self._admin)
+
+    def books(self, partition: int) -> dict[bytes, bytes]:
+        with self.reader() as reader:
+            records = reader.to_end([self.partition(BOOKS, partition)])
+            return {record.key: record.value for record in records}
+
+    def book(self, partition: int, key: bytes, value: bytes) -> Message:
+        return Message(self.broker.topic(BOOKS), partition, key, value)
+
+    def open_for_input(self, request: Profile) -> None:
+        """All that a sender needs."""
+        self._set_up(request, whole=False, accept_loss=False)
+
+    def open(self, request: Profile, accept_loss: bool = False) -> None:
+        """Settle the profile, and see that every topic is there and rightly configured."""
+        self._set_up(request, whole=True, accept_loss=accept_loss)
+
+    def expect_ledger(self, topic_id: str, holder: str) -> None:
+        """Raise, before anything is created, unless the ledger is this one."""
+        found = self._describe([LEDGER]) or self._describe_surely(LEDGER)
+        if not found or found[LEDGER]["topic_id"] != topic_id:
+            raise VerblatticeError(
+                f"{holder} was built from another {self.broker.topic(LEDGER)} than Kafka has now. "
+                "Check --kafka and --topic-prefix. If the topic was deleted or made anew, "
+                "`carry` the store to another --topic-prefix, and run on a new --store"
+            )
+
+    def verify(self) -> None:
+        """Raise if the broker is away, or if a topic is not the one that it was."""
+        self._verify(self.manifest.topic_ids)
+
+    def _verify(self, topic_ids: dict[str, str]) -> None:
+        found = self._describe(list(topic_ids))
+        for name, known in topic_ids.items():
+            if name in found and found[name]["topic_id"] == known:
+                continue
+            # A broker that has just started may not yet know all of its topics.
+            if name not in found and name in self._describe_surely(name):
+                raise KafkaError(f"the broker did not know {name} yet")
+            remedy = (
+                "Records in it may be lost. Send them again if so, and start with --accept-loss"
+                if name in INPUTS
+                else "Start anew under another --topic-prefix, and `carry` a store there"
+            )
+            topic = self.broker.topic(name)
+            raise VerblatticeError(f"the topic {topic} was deleted or made anew. {remedy}")
+
+    def offsets(self, partitions: list[TopicPartition], end: str) -> dict[TopicPartition, int]:
+        return clients.offsets(self._admin, partitions, end)
+
+    def published_shards(self) -> int:
+        """Zero until a daemon has set the deployment up."""
+        if self._describe([BOOKS]):
+            self._read_manifest()
+        return self.manifest.profile.shard_count if LEDGER in self.manifest.topic_ids else 0
+
+    def _set_up(self, request: Profile, whole: bool, accept_loss: bool) -> None:
+        self._provide({BOOKS: (4, _COMPACTED)})
+        self._read_manifest()
+        if self._amended(request, whole, accept_loss) == self.manifest:
+            return
+        # Opening fences anyone else who is at it, so no change is overwritten.
+        with Transactor.opened(self.broker, "manifest", CALL_SECONDS) as transactor:
+            self._read_manifest()
+            amended = self._amended(request, whole, accept_loss)
+            transactor.commit([self.book(MANIFEST, b"manifest", msgspec.json.encode(amended))])
+            self.manifest = amended
+
+    def _read_manifest(self) -> None:
+        if packed := self.books(MANIFEST).get(b"manifest"):
+            self.manifest = msgspec.json.decode(packed, type=Manifest)
+
+    def _amended(self, request: Profile, whole: bool, accept_loss: bool) -> Manifest:
+        known = self.manifest
+        profile = known.profile.joined(request, HOLDER)
+        wanted: dict[str, tuple[int, dict[str, str]]] = {}
+        if whole:
+            profile = profile.settled()
+            # The last partition is for what is not per verb.
+            wanted[LEDGER] = profile.shard_count + 1, _FOR_EVER | _LARGE
+            for kind in Kind:
+                for part in ("lists", "entries"):
+                    wanted[f"{kind.label}.{part}"] = profile.shard_count, _COMPACTED
+        recorded = [*INPUTS, *wanted]
+        ids = {n: i for n, i in known.topic_ids.items() if not (accept_loss and n in INPUTS)}
+        self._verify(ids)
+        self._provide(wanted | {DEAD_LETTERS: (1, {})} | dict.fromkeys(INPUTS, (1, {})))
+        starts = dict(known.starts)
+        for name, topic in self._describe(recorded).items():
+            if name in INPUTS and topic["topic_id"] != known.topic_ids.get(name):
+                partitions = [self.partition(name, n) for n in range(len(topic["partitions"]))]
+                starts[name] = list(self.offsets(partitions, "earliest").values())
+            ids[name] = topic["topic_id"]
+        return Manifest(profile, ids, starts)
+
+    def _provide(self, wanted: dict[str, tuple[int, dict[str, str]]]) -> None:
+        """Create what is missing. Mend what a client's first request made with the defaults."""
+        found, topic = self._describe(list(wanted)), self.broker.topic
+        missing = {
+            topic(name): {
+                "num_partitions": INPUT_PARTITIONS if name in INPUTS else partitions,
+                "configs": _LARGE if name in INPUTS else configs,
+            }
+            for name, (partitions, configs) in wanted.items()
+            if name not in found
+        }
+        if missing:
+            within(CALL_SECONDS, lambda: self._admin.create_topics(missing, wait_for_metadata=True))
+        for name, description in found.items():
+            partitions, configs = wanted[name]
+            if len(description["partitions"]) < partitions:
+                within(CALL_SECONDS, self._admin.create_partitions, {topic(name): partitions})
+            if configs:
+                self._configure(topic(name), configs)
+
+    def _configure(self, topic: str, configs: dict[str, str]) -> None:
+        resource = ConfigResource(ConfigResourceType.TOPIC, topic)
+        now = within(CALL_SECONDS, self._admin.describe_configs, [resource])["topic"][topic]
+        wrong = {
+            key: value
+            for key, value in configs.items()
+            if key != "segment.bytes" and now.get(key, {}).get("value") != value
+        }
+        if wrong:
+            logger.warning("setting a topic right", extra={"topic": topic, "configs": configs})
+            resource = ConfigResource(ConfigResourceType.TOPIC, topic, configs)
+            within(CALL_SECONDS, self._admin.alter_configs, [resource])
+
+    def _describe(self, names: list[str]) -> dict[str, dict[str, Any]]:
+        """Those that exist."""
+        topics = [self.broker.topic(name) for name in names]
+        found = {}
+        for topic in within(clients.CONNECT_SECONDS, self._admin.describe_topics, topics):
+            if not topic["error_code"]:
+                name = topic["name"].removeprefix(self.broker.prefix)
+                found[name] = topic | {"topic_id": str(topic["topic_id"])}
+            elif topic["error_code"] != UnknownTopicOrPartitionError.errno:
+                raise for_code(topic["error_code"])(topic["name"])
+        return found
+
+    def _describe_surely(self, name: str) -> dict[str, dict[str, Any]]:
+        time.sleep(2)
+        return self._describe([name])

@@ -1,0 +1,74 @@
+"""Membership of a consumer group."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from kafka import ConsumerRebalanceListener, KafkaConsumer, TopicPartition
+
+from verblattice.consumers.broker import Broker
+from verblattice.consumers.kafka import clients
+
+JOIN_POLL_SECONDS = 0.3
+LONGEST_STEP_SECONDS = 900
+
+
+class Member(ConsumerRebalanceListener):
+    """The assignment changes only inside `poll`, and is always given up whole."""
+
+    def __init__(self, client: KafkaConsumer) -> None:
+        self.client = client
+        self.assignment: list[TopicPartition] | None = None
+        """None while joining. Each join gives a new list, even of the same partitions."""
+
+    @classmethod
+    @contextmanager
+    def joined(
+        cls,
+        broker: Broker,
+        group: str,
+        topics: Iterable[str],
+        **options: Any,
+    ) -> Iterator["Member"]:
+        with clients.consumer(
+            broker,
+            group_id=broker.prefix + group,
+            session_timeout_ms=int(broker.session_timeout * 1000),
+            heartbeat_interval_ms=int(min(broker.session_timeout / 4, 1) * 1000),
+            max_poll_interval_ms=LONGEST_STEP_SECONDS * 1000,
+            **options,
+        ) as client:
+            member = cls(client)
+            client.subscribe([broker.topic(name) for name in topics], listener=member)
+            yield member
+
+    def poll(self, timeout: float) -> dict[TopicPartition, list[Any]]:
+        """While `assignment` is None, call again at once: a join ending between polls is lost."""
+        if self.assignment is None:
+            timeout = JOIN_POLL_SECONDS
+        return self.client.poll(timeout_ms=int(timeout * 1000))
+
+    def start(self, offsets: Mapping[TopicPartition, int]) -> None:
+        """A new assignment is not read until this is called."""
+        for partition, offset in offsets.items():
+            self.client.seek(partition, offset)
+            self.client.resume(partition)
+
+    def positions(self) -> dict[TopicPartition, int]:
+        """Unlike the last record's offset, a position moves past markers and aborted records."""
+        found = {place: self.client.position(place, 0) for place in self.assignment or ()}
+        return {place: at for place, at in found.items() if at is not None}
+
+    def lag(self) -> int:
+        ends = ((self.client.highwater(place), at) for place, at in self.positions().items())
+        return sum(max(0, end - at) for end, at in ends if end is not None)
+
+    def on_partitions_revoked(self, revoked: Iterable[TopicPartition]) -> None:
+        self.assignment = None
+
+    def on_partitions_assigned(self, assigned: Iterable[TopicPartition]) -> None:
+        # This runs on the client's own thread, where the real offsets cannot be looked up.
+        for partition in assigned:
+            self.client.seek(partition, 0)
+            self.client.pause(partition)
+        self.assignment = sorted(assigned)

@@ -1,0 +1,112 @@
+"""Routing runs in a process of its own, which gives the daemon a second core.
+
+It gets its orders on standard input, where no one else can read the password, and it reports on
+standard output. It ends when standard input does, so it never outlives the daemon.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import msgspec
+from kafka.errors import KafkaError
+from msgspec import Struct
+
+from verblattice import logs
+from verblattice.consumers.broker import Broker
+from verblattice.consumers.kafka.clients import Transactor, explain
+from verblattice.consumers.kafka.deployment import INPUTS, Deployment
+from verblattice.consumers.kafka.group import Member
+from verblattice.consumers.kafka.routing import TRANSACTION_BYTES, Report, Routing
+from verblattice.errors import VerblatticeError
+from verblattice.records.profile import Profile
+
+RETRY_SECONDS = 1
+GRACE_SECONDS = 2
+
+
+class Orders(Struct):
+    broker: Broker
+    name: str
+    """The same after a restart, so that the transaction left open is aborted at once."""
+    accept_loss: bool
+    log_format: logs.LogFormat
+
+
+@contextmanager
+def running(orders: Orders, on_report: Callable[[Report], None]) -> Iterator[None]:
+    """`on_report` is called on another thread. If the process dies, it gets a fatal report."""
+    command = [sys.executable, "-P", "-m", __name__]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdin and process.stdout
+        lines = process.stdout
+
+        def listen() -> None:
+            with suppress(ValueError):  # The pipe was closed on our side.
+                for line in lines:
+                    on_report(msgspec.json.decode(line, type=Report))
+                on_report(Report(trouble="the routing process ended unexpectedly", fatal=True))
+
+        threading.Thread(target=listen, name="reports", daemon=True).start()
+        try:
+            process.stdin.write(msgspec.json.encode(orders) + b"\n")
+            process.stdin.flush()
+            yield
+        finally:
+            with suppress(OSError, subprocess.TimeoutExpired):
+                process.stdin.close()
+                process.wait(GRACE_SECONDS)
+            process.kill()
+
+
+def _route(orders: Orders, stopping: threading.Event) -> None:
+    broker = orders.broker
+    timeout = max(2 * broker.session_timeout, 10)
+    sizes = {"fetch_max_bytes": TRANSACTION_BYTES, "max_partition_fetch_bytes": TRANSACTION_BYTES}
+    with (
+        Deployment.reached(broker) as deployment,
+        Transactor.opened(broker, f"route.{orders.name}", timeout) as transactor,
+    ):
+        deployment.open(Profile())
+        with Member.joined(broker, "routers", INPUTS, **sizes) as member:
+            routing = Routing(deployment, member, transactor, _send)
+            while not stopping.is_set():
+                routing.step(orders.accept_loss)
+
+
+def _send(report: Report) -> None:
+    with suppress(BrokenPipeError):
+        os.write(sys.stdout.fileno(), msgspec.json.encode(report) + b"\n")
+
+
+def _main() -> None:
+    # A terminal or systemd signals both processes; the daemon decides when this one ends.
+    for ignored in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ignored, signal.SIG_IGN)
+    orders = msgspec.json.decode(sys.stdin.buffer.readline(), type=Orders)
+    logs.configure(orders.log_format)
+    stopping = threading.Event()
+
+    def end_with_the_daemon() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        stopping.set()
+        signal.alarm(GRACE_SECONDS)
+
+    threading.Thread(target=end_with_the_daemon, daemon=True).start()
+    while not stopping.is_set():
+        try:
+            _route(orders, stopping)
+        except KafkaError as error:
+            _send(Report(trouble=explain(orders.broker, error)))
+            stopping.wait(RETRY_SECONDS)
+        except VerblatticeError as error:
+            _send(Report(trouble=str(error), fatal=True))
+            return
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,77 @@
+"""Files to the input topics. How far each got is booked in the same transaction."""
+
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+import msgspec
+
+from verblattice.consumers.broker import Broker
+from verblattice.consumers.kafka.clients import Message, Reader, Transactor, explained
+from verblattice.consumers.kafka.deployment import BOOKS, FILES, HOLDER, INPUTS, Deployment
+from verblattice.consumers.marks import Mark, Marks
+from verblattice.formats.base import Format
+from verblattice.records.intake import Intake
+from verblattice.records.profile import Profile
+
+MESSAGE_BYTES = 2**19
+TRANSACTION_SECONDS = 30
+
+
+class KafkaSink:
+    commit_size = 2**22
+
+    def __init__(self, deployment: Deployment, reader: Reader, per_file: ExitStack) -> None:
+        self._deployment, self._reader, self._per_file = deployment, reader, per_file
+        self._marks = Marks()
+        self._messages: list[Message] = []
+
+    @classmethod
+    @contextmanager
+    def opened(cls, broker: Broker, request: Profile) -> Iterator["KafkaSink"]:
+        with (
+            explained(broker),
+            Deployment.reached(broker) as deployment,
+            deployment.reader() as reader,
+            ExitStack() as per_file,
+        ):
+            deployment.open_for_input(request)
+            yield cls(deployment, reader, per_file)
+
+    def begin(self, file_format: Format, opening: int | None) -> Marks:
+        deployment = self._deployment
+        file_format.admit(deployment.manifest.profile, HOLDER)
+        if file_format.subject != deployment.manifest.profile.subject:
+            deployment.open_for_input(Profile(subject=file_format.subject))
+        # Named for the file's content: this ends any other attempt to send it, live or dead.
+        name = uuid.uuid4().hex if opening is None else f"{opening:x}"
+        self._per_file.close()
+        opened = Transactor.opened(deployment.broker, f"send.{name}", TRANSACTION_SECONDS)
+        self._transactor = self._per_file.enter_context(opened)
+        if opening is not None:
+            booked = self._reader.to_end([deployment.partition(BOOKS, FILES)])
+            self._marks.learn(record.value for record in booked)
+        return self._marks
+
+    def add(self, intake: Intake) -> None:
+        for name in INPUTS:
+            topic = self._deployment.broker.topic(name)
+            for value in _packed(getattr(intake, name)):
+                self._messages.append(Message(topic, None, None, value))
+
+    def commit(self, mark: Mark | None) -> None:
+        messages, self._messages = self._messages, []
+        if mark:
+            messages.append(self._deployment.book(FILES, mark.key(), mark.packed()))
+        self._transactor.commit(messages)
+
+
+def _packed(records: Sequence[object]) -> Iterator[bytes]:
+    if not records:
+        return
+    value = msgspec.msgpack.encode(records)
+    if len(value) <= MESSAGE_BYTES or len(records) == 1:
+        yield value
+    else:
+        yield from _packed(records[: len(records) // 2])
+        yield from _packed(records[len(records) // 2 :])

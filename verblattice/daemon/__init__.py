@@ -1,0 +1,1 @@
+"""The loop, the periodic worker, publishing, metrics and HTTP."""

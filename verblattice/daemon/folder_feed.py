@@ -1,0 +1,53 @@
+"""The daemon on a folder of files."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from verblattice.consumers.files import FileReader
+from verblattice.consumers.folder import Folder
+from verblattice.daemon.job import Update
+from verblattice.daemon.loop import Daemon
+from verblattice.daemon.store_sink import StoreSink
+from verblattice.records.batch import Kind
+from verblattice.records.decoding import Problem
+from verblattice.records.published import VerbList
+
+logger = logging.getLogger(__name__)
+
+COMMIT_SIZE = 2**23
+
+
+class FolderFeed:
+    def __init__(
+        self,
+        daemon: Daemon,
+        path: Path,
+        encoding: str,
+        show: Callable[[Kind, VerbList[Any]], None],
+    ) -> None:
+        store, self._stopping, self._show = daemon.store, daemon.stopping, show
+        self.worker = daemon.worker(self._publish)
+        profile = daemon.settings.counting.profile
+        sink = StoreSink(store, profile, daemon.metrics, COMMIT_SIZE, self.worker.note)
+        reader = FileReader(sink, _report, growing=True)
+        self._steps = Folder(path, reader, encoding, store.path).steps()
+        for shard in range(store.about.profile.shard_count):
+            self.worker.take(shard)
+
+    def pull(self, timeout: float) -> None:
+        if not next(self._steps):
+            self._stopping.wait(timeout)
+
+    def work(self) -> None:
+        self.worker.work()
+
+    def _publish(self, _: int, updates: list[Update]) -> None:
+        for update in updates:
+            self._show(update.key.kind, update.message)
+
+
+def _report(name: str, problem: Problem) -> None:
+    place = {"file": name, "line": problem.place, "cause": problem.detail}
+    logger.warning("record kept" if problem.kept else "record refused", extra=place)

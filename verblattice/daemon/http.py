@@ -1,0 +1,60 @@
+"""The HTTP server, on a thread of its own."""
+
+import socket
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import uvicorn
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from verblattice.daemon.health import Health
+from verblattice.daemon.metrics import Metrics
+from verblattice.errors import VerblatticeError
+
+
+def operator_routes(metrics: Metrics, health: Health) -> list[BaseRoute]:
+    async def scrape(_: Request) -> Response:
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    async def live(_: Request) -> Response:
+        return JSONResponse({"alive": health.is_alive()}, 200 if health.is_alive() else 503)
+
+    async def ready(_: Request) -> Response:
+        troubles = health.troubles
+        return JSONResponse({"ready": not troubles, "why": troubles}, 503 if troubles else 200)
+
+    return [Route("/metrics", scrape), Route("/healthz", live), Route("/readyz", ready)]
+
+
+@contextmanager
+def serving(address: str, routes: Sequence[BaseRoute]) -> Iterator[str]:
+    """Yields the server's URL. Without a host, it binds loopback."""
+    host, _, port = address.rpartition(":")
+    host = host or "127.0.0.1"
+    family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
+    try:
+        listener = socket.create_server((host.strip("[]"), int(port)), family=family)
+    except (OSError, ValueError, OverflowError) as error:
+        raise VerblatticeError(f"cannot serve HTTP on {address}: {error}; see --http") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(
+        Starlette(routes=routes),
+        log_config=None,
+        access_log=False,
+        lifespan="off",
+        timeout_graceful_shutdown=1,
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],), name="http", daemon=True)
+    with listener:
+        thread.start()
+        try:
+            yield f"http://{host}:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join(3)

@@ -1,0 +1,55 @@
+"""One pass of the pipeline: files in, and every list up to date."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from verblattice.consumers.files import FileReader, Progress, Summary
+from verblattice.daemon.metrics import Metrics
+from verblattice.daemon.settings import Counting
+from verblattice.daemon.store_sink import StoreSink
+from verblattice.formats.text import TextFile
+from verblattice.records.batch import Kind
+from verblattice.records.decoding import Problem
+from verblattice.store import queries
+from verblattice.store.store import Store
+
+COMMIT_SIZE = 2**25
+
+
+def ingest(
+    path: Path,
+    files: Sequence[TextFile],
+    counting: Counting,
+    verb: str | None,
+    report: Callable[[str, Problem], None],
+    progress: Progress,
+) -> Summary:
+    if not files:
+        with Store(path):
+            pass  # With nothing to read, a new store can only be a mistyped name.
+    metrics = Metrics()
+    with Store(path, write=True) as store:
+        reader = FileReader(StoreSink(store, counting.profile, metrics, COMMIT_SIZE), report, verb)
+        store.amend(thresholds=counting.thresholds(store.about.thresholds))
+        reader.read_all(files, progress)
+        summary = reader.summary
+        summary.suspended = _rank(store, metrics, counting.max_vertices, progress)
+        for kind in Kind:
+            heads = [head for _, head in queries.heads(store, kind)]
+            summary.listed[kind.label] = sum(head.listed for head in heads)
+            summary.verbs = max(summary.verbs, len(heads))
+    return summary
+
+
+def _rank(store: Store, metrics: Metrics, max_vertices: int, progress: Progress) -> list[str]:
+    from verblattice.daemon.worker import Worker  # It loads the compiler, which is slow.
+
+    worker = Worker(store, metrics, budget=0, max_vertices=max_vertices)
+    for shard in range(store.about.profile.shard_count):
+        worker.take(shard)
+    worker.start_round()
+    total = worker.backlog
+    while worker.backlog:
+        worker.work()
+        progress("Finding constructions", total - worker.backlog, total)
+    return worker.suspended

@@ -1,0 +1,107 @@
+"""The daemon: take input, work a slice, and again."""
+
+import logging
+import shutil
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from typing import Protocol
+
+from verblattice.daemon.health import Health
+from verblattice.daemon.http import operator_routes, serving
+from verblattice.daemon.metrics import Metrics
+from verblattice.daemon.settings import Settings
+from verblattice.daemon.worker import Publish, Worker
+from verblattice.store.store import Store
+
+logger = logging.getLogger(__name__)
+
+LONGEST_WAIT = 0.5
+GRACE_SECONDS = 3
+
+
+@dataclass
+class Daemon:
+    """What the loop shares with its feed."""
+
+    settings: Settings
+    store: Store
+    metrics: Metrics
+    health: Health
+    stopping: threading.Event
+
+    def worker(self, publish: Publish) -> Worker:
+        limits = self.settings.memory, self.settings.counting.max_vertices
+        return Worker(self.store, self.metrics, *limits, publish)
+
+
+class Feed(Protocol):
+    """Joins a source of input, and a place for updates, to the worker."""
+
+    worker: Worker
+
+    def pull(self, timeout: float) -> None:
+        """Store a bounded amount of new input, waiting up to `timeout` seconds for some."""
+
+    def work(self) -> None:
+        """Have the worker do one slice."""
+
+
+class _Abandon(BaseException):
+    """Cuts short a step that outlasts the grace period. Every step is safe to lose."""
+
+
+def run(settings: Settings, open_feed: Callable[[Daemon], AbstractContextManager[Feed]]) -> None:
+    """Returns after SIGTERM or SIGINT."""
+    metrics, health = Metrics(), Health()
+    with (
+        _stop_on_signal() as stopping,
+        Store(settings.store, write=True) as store,
+        serving(settings.http, operator_routes(metrics, health)) as url,
+    ):
+        store.amend(thresholds=settings.counting.thresholds(store.about.thresholds))
+        metrics.ready.set_function(lambda: not health.troubles)
+        metrics.store_size.set_function(store.size)
+        metrics.disk_free.set_function(lambda: shutil.disk_usage(store.path).free)
+        with open_feed(Daemon(settings, store, metrics, health, stopping)) as feed:
+            logger.info("started", extra={"store": str(store.path), "http": url})
+            health.set("daemon", None)
+            _loop(feed, settings.interval, health, stopping)
+    logger.info("stopped")
+
+
+def _loop(feed: Feed, interval: float, health: Health, stopping: threading.Event) -> None:
+    worker, next_round = feed.worker, time.monotonic()
+    while not stopping.is_set():
+        health.beat()
+        wait = 0 if worker.backlog else next_round - time.monotonic()
+        feed.pull(min(max(wait, 0), LONGEST_WAIT))
+        if not worker.backlog and time.monotonic() >= next_round:
+            next_round = time.monotonic() + interval
+            worker.start_round()
+        if worker.backlog:
+            feed.work()
+
+
+@contextmanager
+def _stop_on_signal() -> Iterator[threading.Event]:
+    stopping = threading.Event()
+
+    def stop(*_: object) -> None:
+        if not stopping.is_set():
+            # From another thread, as this one may be holding the event's lock.
+            threading.Thread(target=stopping.set).start()
+            signal.alarm(GRACE_SECONDS)
+
+    def abandon(*_: object) -> None:
+        raise _Abandon
+
+    signal.signal(signal.SIGTERM, stop)
+    signal.signal(signal.SIGINT, stop)
+    signal.signal(signal.SIGALRM, abandon)
+    with suppress(_Abandon):
+        yield stopping
+    signal.alarm(0)

@@ -1,0 +1,63 @@
+"""Every metric. None is labelled by verb: there are too many."""
+
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    ProcessCollector,
+    disable_created_metrics,
+)
+
+from verblattice.records.batch import Kind
+from verblattice.records.intake import DECODERS
+
+REASONS = ("malformed", "invalid", "limit", "encoding")
+SECONDS = (0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120, 600)
+
+disable_created_metrics()
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = CollectorRegistry()
+        ProcessCollector(registry=self.registry)
+        counter, gauge, timer = self._counter, self._gauge, self._timer
+
+        self.taken = counter("records_taken", "Input records accepted.", "kind")
+        self.refused = counter("records_refused", "Input records refused.", "reason")
+        self.lag = gauge("consumer_lag", "Kafka offsets still to read.", "stage")
+        self.ready = gauge("ready", "1 when input flows and every owned shard is caught up.")
+        self.reconnects = counter("reconnects", "Fresh starts after an error from Kafka.")
+        self.shards = gauge("shards_owned", "Shards that this daemon publishes.")
+        self.dirty = gauge("dirty_verbs", "Lists that lag behind their verb's records.")
+        self.oldest = gauge("oldest_unpublished_seconds", "The age of the oldest such record.")
+        self.suspended = gauge("suspended_verbs", "Verbs past the vertex limit.")
+        self.merge_time = timer("merge_seconds", "Time in ⊕, for each slice of the worker.")
+        self.worker_time = timer("worker_seconds", "The whole time of each slice.")
+        self.commit_time = timer("commit_seconds", "Time to append and commit new records.")
+        self.freshness = timer("freshness_seconds", "From a verb's turning dirty to its list.")
+        self.added = counter("constructions_added", "Constructions put on a list.", "kind")
+        self.removed = counter("constructions_removed", "Constructions taken off a list.", "kind")
+        self.vertices = gauge("vertices", "Shared vertices in the lattices of owned shards.")
+        self.memory = gauge("lattice_memory_bytes", "Memory held by lattices between slices.")
+        self.store_size = gauge("store_bytes", "The size of the store's file.")
+        self.disk_free = gauge("disk_free_bytes", "Free space on the store's disk.")
+
+        # A series that starts at its first event hides that event from `increase()`.
+        for topic in DECODERS:
+            self.taken.labels(topic)
+        for reason in REASONS:
+            self.refused.labels(reason)
+        for kind in Kind:
+            self.added.labels(kind.label)
+            self.removed.labels(kind.label)
+
+    def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
+        return Counter(name, meaning, labels, "verblattice", registry=self.registry)
+
+    def _gauge(self, name: str, meaning: str, *labels: str) -> Gauge:
+        return Gauge(name, meaning, labels, "verblattice", registry=self.registry)
+
+    def _timer(self, name: str, meaning: str) -> Histogram:
+        return Histogram(name, meaning, (), "verblattice", registry=self.registry, buckets=SECONDS)

@@ -1,0 +1,153 @@
+"""The second stage: the ledger partitions that the group hands us, into the store and out."""
+
+import logging
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import Any
+
+import msgspec
+from kafka import TopicPartition
+from kafka.errors import OffsetOutOfRangeError
+
+from verblattice.consumers.kafka.clients import Transactor
+from verblattice.consumers.kafka.deployment import LEDGER, Deployment
+from verblattice.consumers.kafka.group import Member
+from verblattice.daemon import publishing
+from verblattice.daemon.job import Update
+from verblattice.daemon.loop import Daemon
+from verblattice.daemon.worker import Worker
+from verblattice.errors import VerblatticeError
+from verblattice.records.batch import LEDGER_VERSION, Batch
+from verblattice.store import log
+
+logger = logging.getLogger(__name__)
+
+PROBE_SECONDS = 2
+# A verb's first list can run to a million entries. The next owner does not wait for this.
+TRANSACTION_SECONDS = 600
+
+
+class Owner:
+    """One connection's worth. After any error from Kafka, close it and make a new one."""
+
+    def __init__(self, daemon: Daemon, worker: Worker, deployment: Deployment) -> None:
+        self._daemon, self._worker, self._deployment = daemon, worker, deployment
+        self._assignment: list[TopicPartition] | None = None
+        self._positions: dict[int, int] = {}
+        self._catching_up: dict[int, int] = {}
+        """Shards that must not publish yet, each with the offset that it must reach."""
+        self._transactors: dict[int, Transactor] = {}
+        self._last_contact = 0.0
+        self._tenure, self._membership = ExitStack(), ExitStack()
+        sizes = {"fetch_max_bytes": 2**23, "max_partition_fetch_bytes": 2**21}
+        member = Member.joined(deployment.broker, "owners", [LEDGER], **sizes)
+        self._member = self._membership.enter_context(member)
+
+    def close(self) -> None:
+        self._worker.pause()
+        with self._tenure:
+            self._membership.close()
+
+    def pull(self, timeout: float) -> None:
+        try:
+            polled = self._member.poll(timeout)
+        except OffsetOutOfRangeError as error:
+            self._deployment.verify()
+            for partition, offset in error.args[0].items():
+                self._check_range(partition, offset)
+            raise
+        if self._member.assignment is not self._assignment:
+            self._change_shards()
+        if polled or time.monotonic() > self._last_contact + PROBE_SECONDS:
+            self._deployment.verify()
+            self._last_contact = time.monotonic()
+        positions = {place.partition: at for place, at in self._member.positions().items()}
+        if polled:
+            self._store(polled, positions)
+        for shard, end in list(self._catching_up.items()):
+            if positions.get(shard, 0) >= end:
+                self._begin_publishing(shard)
+        self._report()
+
+    def publish(self, shard: int, updates: list[Update]) -> None:
+        self._transactors[shard].commit(publishing.messages(self._deployment, updates))
+
+    def _change_shards(self) -> None:
+        """Even a shard that comes straight back is taken anew: it may have had another owner."""
+        self._worker.pause()
+        self._tenure.close()
+        self._assignment, self._catching_up, self._transactors = self._member.assignment, {}, {}
+        if self._assignment is None:
+            return
+        shards = [partition.partition for partition in self._assignment]
+        for lost in self._positions.keys() - shards:
+            self._worker.forget(lost)
+        logger.info("taking shards", extra={"shards": shards})
+        with self._daemon.store.reading() as cursors:
+            self._positions = {shard: log.get_shard(cursors, shard).position for shard in shards}
+        # Fence first. Whatever a former owner published then rests on the ledger as it is now.
+        with ThreadPoolExecutor(8) as pool:
+            self._transactors = dict(zip(shards, pool.map(self._fence, shards), strict=True))
+        if shards:
+            ends = self._member.client.end_offsets(self._assignment)
+            self._catching_up = {partition.partition: end for partition, end in ends.items()}
+            self._reader = self._tenure.enter_context(self._deployment.reader())
+            self._member.start({p: self._positions[p.partition] for p in self._assignment})
+
+    def _fence(self, shard: int) -> Transactor:
+        opening = Transactor.opened(self._deployment.broker, f"shard.{shard}", TRANSACTION_SECONDS)
+        return self._tenure.enter_context(opening)
+
+    def _begin_publishing(self, shard: int) -> None:
+        if shard < self._deployment.manifest.profile.shard_count:
+            self._worker.take(shard, publishing.read_back(self._deployment, self._reader, shard))
+        del self._catching_up[shard]
+
+    def _store(self, polled: dict[TopicPartition, list[Any]], positions: dict[int, int]) -> None:
+        """The batches and the position after them commit together, so each counts once."""
+        batches = [batch for records in polled.values() for batch in map(_decode, records) if batch]
+        with self._daemon.metrics.commit_time.time(), self._daemon.store.writing() as cursors:
+            for batch in batches:
+                log.append(cursors, batch)
+            for _, shard in polled:
+                state = log.get_shard(cursors, shard)
+                state.position = self._positions[shard] = positions[shard]
+                log.put_shard(cursors, shard, state)
+        for batch in batches:
+            self._worker.note(batch)
+
+    def _check_range(self, partition: TopicPartition, offset: int) -> None:
+        first = self._deployment.offsets([partition], "earliest")[partition]
+        end = self._deployment.offsets([partition], "latest")[partition]
+        if not first <= offset <= end:
+            raise VerblatticeError(
+                f"the ledger has lost records: {partition.topic} partition {partition.partition} "
+                f"holds offsets {first} to {end}, but this store needs {offset}. Restore a backup "
+                "that lies within them, or `carry` a whole store to another --topic-prefix"
+            )
+
+    def _report(self) -> None:
+        trouble = None
+        if self._assignment is None:
+            trouble = "joining the consumer group"
+        elif self._catching_up:
+            trouble = "catching up with the ledger"
+        self._daemon.health.set("shards", trouble)
+        self._daemon.metrics.lag.labels("ledger").set(self._member.lag())
+
+
+def _decode(record: Any) -> Batch | None:
+    """Every owner passes over a stranger's message alike, so their counts still agree."""
+    place = {"partition": record.partition, "offset": record.offset}
+    try:
+        version, *_ = msgspec.msgpack.decode(record.value or b"", type=list[msgspec.Raw])
+        if msgspec.msgpack.decode(version, type=int) > LEDGER_VERSION:
+            raise VerblatticeError("a later release has written to the ledger; upgrade this daemon")
+        batch = msgspec.msgpack.decode(record.value, type=Batch)
+        if batch.shard == record.partition:
+            return batch
+    except (ValueError, RecursionError):
+        pass
+    logger.error("passing over a message in the ledger that is not ours", extra=place)
+    return None

@@ -1,0 +1,45 @@
+"""One shard's partitions of the output topics."""
+
+from collections.abc import Iterator
+
+import msgspec
+from kafka import TopicPartition
+
+from verblattice.consumers.kafka.clients import Message, Reader
+from verblattice.consumers.kafka.deployment import Deployment
+from verblattice.daemon.job import Update
+from verblattice.records.batch import Kind
+from verblattice.records.published import RECORD_TYPES
+from verblattice.store.heads import Edition, VerbKey
+
+EDITION_HEADER = "verblattice-edition"
+
+_encode = msgspec.json.Encoder().encode
+
+
+def messages(deployment: Deployment, updates: list[Update]) -> Iterator[Message]:
+    """A list and its entries go in one transaction, so the list's edition vouches for both."""
+    for update in updates:
+        shard, kind, verb = update.key
+        entries = deployment.broker.topic(f"{kind.label}.entries")
+        for row in update.changes:
+            record = RECORD_TYPES[kind].of(verb, row)
+            value = _encode(record) if row.frequency else None
+            yield Message(entries, shard, _encode(record.identity()), value)
+        lists = deployment.broker.topic(f"{kind.label}.lists")
+        header = EDITION_HEADER, _encode(update.edition)
+        yield Message(lists, shard, verb.encode(), _encode(update.message), [header])
+
+
+def read_back(deployment: Deployment, reader: Reader, shard: int) -> dict[VerbKey, Edition]:
+    """What subscribers hold. Call it after fencing the former owner."""
+    kinds = {deployment.partition(f"{kind.label}.lists", shard): kind for kind in Kind}
+    latest = {
+        (kinds[TopicPartition(record.topic, shard)], record.key): header
+        for record in reader.to_end(list(kinds))
+        if (header := dict(record.headers).get(EDITION_HEADER))
+    }
+    return {
+        VerbKey(shard, kind, verb.decode()): msgspec.json.decode(packed, type=Edition)
+        for (kind, verb), packed in latest.items()
+    }

@@ -1,0 +1,197 @@
+"""The periodic worker: dirty verbs' lists, brought up to date in slices, published and stored."""
+
+import logging
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from verblattice.daemon.job import Job, Update
+from verblattice.daemon.memory import Memory
+from verblattice.daemon.metrics import Metrics
+from verblattice.errors import VerblatticeError
+from verblattice.records.batch import Batch, Kind
+from verblattice.store.heads import Edition, Head, VerbKey, each_head, get_head
+from verblattice.store.store import Store
+
+logger = logging.getLogger(__name__)
+
+Publish = Callable[[int, list[Update]], None]
+"""Tells subscribers of one shard's updates: all of them or, if it raises, none."""
+
+SLICE_RECORDS = 200_000
+SLICE_VERBS = 3_000
+THREAD_RECORDS = 500
+"""A smaller job spends its time in Python, where a second thread only gets in the way."""
+
+
+@dataclass
+class _Shard:
+    dirty: dict[VerbKey, float] = field(default_factory=dict)
+    """Oldest first, each with the time of its oldest unpublished record."""
+    in_doubt: dict[VerbKey, Edition | None] = field(default_factory=dict)
+    """What subscribers hold, where that is not what the store has."""
+    suspended: set[VerbKey] = field(default_factory=set)
+    vertices: int = 0
+
+
+class Worker:
+    def __init__(
+        self,
+        store: Store,
+        metrics: Metrics,
+        budget: int,
+        max_vertices: int,
+        publish: Publish | None = None,
+    ) -> None:
+        self._store, self._metrics, self._publish = store, metrics, publish
+        self._max_vertices = max_vertices
+        self._memory = Memory(budget)
+        self._shards: dict[int, _Shard] = {}
+        self._round: deque[VerbKey] = deque()
+        self._helper = ThreadPoolExecutor(1, "lattice")
+        self._oldest: float | None = None
+        metrics.oldest.set_function(lambda: max(0, time.time() - (self._oldest or time.time())))
+
+    @property
+    def backlog(self) -> int:
+        """The verbs left in this round."""
+        return len(self._round)
+
+    @property
+    def suspended(self) -> list[str]:
+        return sorted(key.verb for shard in self._shards.values() for key in shard.suspended)
+
+    def take(self, number: int, published: Mapping[VerbKey, Edition] | None = None) -> None:
+        """Start on a shard. `published` is what subscribers hold, if the store may not know."""
+        shard, thresholds, now = _Shard(), self._store.about.thresholds, time.time()
+        with self._store.reading() as cursors:
+            heads = dict(pair for kind in Kind for pair in each_head(cursors, number, kind))
+        for key, edition in (published or {}).items():
+            if edition.revision > heads.get(key, Head()).records:
+                raise VerblatticeError(
+                    f"the published list of {key.verb!r} counts records that the ledger lacks; "
+                    "the output topics are another corpus's, so choose another --topic-prefix"
+                )
+        for key, head in heads.items():
+            shard.vertices += head.size if key.kind == Kind.PVCC else 0
+            if published is not None and published.get(key) != head.changed:
+                shard.in_doubt[key] = published.get(key)
+            if head.suspended_at >= self._max_vertices:
+                shard.suspended.add(key)
+            elif key in shard.in_doubt or not head.is_current(thresholds):
+                shard.dirty[key] = now
+        self._shards[number] = shard
+        self._report()
+
+    def pause(self) -> None:
+        """Stop on every shard. Lattices stay in memory, as the shards may well come back."""
+        self._shards.clear()
+        self._round.clear()
+        self._report()
+
+    def forget(self, shard: int) -> None:
+        self._memory.forget(shard)
+
+    def note(self, batch: Batch) -> None:
+        """The batch has been stored."""
+        if shard := self._shards.get(batch.shard):
+            for chunk in batch.chunks:
+                key = VerbKey(batch.shard, chunk.kind, chunk.verb)
+                if key not in shard.suspended:
+                    shard.dirty.setdefault(key, batch.received)
+            self._report()
+
+    def start_round(self) -> None:
+        """A round takes each verb that is dirty now once, so none can starve."""
+        self._round = deque(key for shard in self._shards.values() for key in shard.dirty)
+
+    def work(self) -> None:
+        """One slice of the round, in one shard."""
+        started, number = time.perf_counter(), self._round[0].shard
+        # 1. Read. 2. Work out the changes. Nothing lasts yet.
+        jobs = self._next_jobs(number)
+        self._run(jobs)
+        # 3. Publish. If the next step is lost, the shard's next owner learns of this one by
+        #    reading the lists back. In the other order, subscribers could miss a change.
+        if self._publish and (updates := [update for job in jobs if (update := job.update())]):
+            self._publish(number, updates)
+            self._count(updates, jobs)
+        # 4. Store.
+        shard = self._shards[number]
+        shard.vertices -= sum(job.head.size for job in jobs if job.key.kind == Kind.PVCC)
+        with self._store.writing() as cursors:
+            for job in jobs:
+                job.save(cursors)
+        for job in jobs:
+            self._finish(shard, job)
+        self._metrics.merge_time.observe(sum(job.merge_seconds for job in jobs))
+        self._metrics.worker_time.observe(time.perf_counter() - started)
+        self._report()
+
+    def _next_jobs(self, number: int) -> list[Job]:
+        shard, jobs, records = self._shards[number], list[Job](), 0
+        with self._store.reading() as cursors:
+            while self._round and self._round[0].shard == number:
+                key = self._round.popleft()
+                head, kept = get_head(cursors, key) or Head(), self._memory.take(key)
+                jobs.append(Job(cursors, key, head, shard.in_doubt.get(key, head.ranked), kept))
+                records += jobs[-1].records if kept else head.records
+                if records >= SLICE_RECORDS or len(jobs) == SLICE_VERBS:
+                    break
+        return jobs
+
+    def _run(self, jobs: list[Job]) -> None:
+        """The helper starts from the largest job, and this thread from the smallest."""
+        waiting = deque(sorted(jobs, key=lambda job: job.records))
+        arguments = self._store.about.thresholds, self._max_vertices
+
+        def run(next_job: Callable[[], Job], at_least: int) -> None:
+            while True:
+                try:
+                    job = next_job()
+                except IndexError:
+                    return
+                job.run(*arguments)
+                if job.records < at_least:
+                    return
+
+        helping = waiting[-1].records >= THREAD_RECORDS
+        helper = self._helper.submit(run, waiting.pop, THREAD_RECORDS) if helping else None
+        run(waiting.popleft, 0)
+        if helper:
+            helper.result()
+
+    def _finish(self, shard: _Shard, job: Job) -> None:
+        key, dirty_since = job.key, shard.dirty.pop(job.key)
+        shard.vertices += job.head.size if key.kind == Kind.PVCC else 0
+        if job.changes is None:
+            shard.suspended.add(key)
+            logger.warning(
+                "%r is suspended: it needs over %d vertices. Its records are kept; "
+                "raise --max-vertices to go on with it",
+                *(key.verb, self._max_vertices),
+            )
+            return
+        shard.in_doubt.pop(key, None)
+        self._memory.keep(key, job.loaded)
+        if self._publish:
+            self._metrics.freshness.observe(time.time() - dirty_since)
+
+    def _count(self, updates: list[Update], jobs: list[Job]) -> None:
+        for kind in Kind:
+            changes = (row for u in updates if u.key.kind == kind for row in u.changes)
+            removed = sum(not row.frequency for row in changes)
+            gain = sum(job.gain for job in jobs if job.key.kind == kind)
+            self._metrics.removed.labels(kind.label).inc(removed)
+            self._metrics.added.labels(kind.label).inc(gain + removed)
+
+    def _report(self) -> None:
+        shards, metrics = self._shards.values(), self._metrics
+        self._oldest = min((next(iter(s.dirty.values())) for s in shards if s.dirty), default=None)
+        metrics.shards.set(len(shards))
+        metrics.dirty.set(sum(len(shard.dirty) for shard in shards))
+        metrics.suspended.set(sum(len(shard.suspended) for shard in shards))
+        metrics.vertices.set(sum(shard.vertices for shard in shards))
+        metrics.memory.set(self._memory.used)

@@ -1,0 +1,1 @@
+"""File formats: from text to checked records."""

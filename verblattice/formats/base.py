@@ -1,0 +1,29 @@
+"""What every file format provides."""
+
+from abc import ABC, abstractmethod
+
+from verblattice.errors import VerblatticeError
+from verblattice.formats.text import LINES, Layout
+from verblattice.records.intake import Intake
+from verblattice.records.profile import Profile
+
+
+class Format(ABC):
+    layout: Layout = LINES
+    subject: str | None = None
+    """The name that its clauses give to the subject slot, if it fixes one."""
+    needs_language = False
+
+    @abstractmethod
+    def read(self, text: str, first_line: int, intake: Intake) -> None:
+        """Add the text's records to `intake`, and a problem for each one that is refused."""
+
+    def admit(self, profile: Profile, holder: str) -> None:
+        """Raise unless its records can join a corpus of this profile."""
+        if self.needs_language and not profile.language:
+            raise VerblatticeError(f"parsed text needs a language, once: give {holder} --language")
+        profile.joined(Profile(subject=self.subject), holder)
+
+    def is_finished(self, last_record: str) -> bool:
+        """Whether a record that nothing follows is whole, even if its file is still growing."""
+        return False

@@ -1,0 +1,143 @@
+"""Clauses from MessagePack into a lattice's own numbering of slots and fillers."""
+
+from verblattice.lattice.compiling import inlined, kernel
+from verblattice.lattice.tables import (
+    COUNT,
+    EXAMPLE,
+    FIRST_ELEMENT,
+    NONE,
+    SIZE,
+    Table,
+    Tables,
+    bucket,
+    wide,
+)
+
+# MessagePack's type bytes. The first three hold a size in their low bits.
+FIXMAP, FIXARRAY, FIXSTR = 0x80, 0x90, 0xA0
+NIL, BIN16, UINT8, UINT64, STR8 = 0xC0, 0xC5, 0xCC, 0xCF, 0xD9
+
+
+@inlined
+def is_clause(data: Table, at: int) -> bool:
+    return bool(FIXARRAY <= data[at] < FIXSTR)
+
+
+@inlined
+def read_number(data: Table, at: int) -> tuple[int, int]:
+    """The unsigned integer here, and where it ends."""
+    if data[at] < FIXMAP:
+        return wide(data[at]), at + 1
+    end = at + 1 + (1 << (data[at] - UINT8))
+    number = wide(0)
+    for position in range(at + 1, end):
+        number = number * 256 + data[position]
+    return number, end
+
+
+@inlined
+def string_end(data: Table, at: int) -> int:
+    if data[at] < NIL:
+        return at + 1 + wide(data[at]) - FIXSTR
+    if data[at] == STR8:
+        return at + 2 + wide(data[at + 1])
+    return at + 3 + wide(data[at + 1]) * 256 + wide(data[at + 2])
+
+
+@inlined
+def slot_of(t: Tables, element: int) -> int:
+    return wide(t.elements[element].slot)
+
+
+@inlined
+def freed(t: Tables, element: int) -> int:
+    """The same slot with no filler."""
+    return wide(t.slots[t.elements[element].slot].element)
+
+
+@inlined
+def is_free(t: Tables, element: int) -> bool:
+    return bool(t.slots[t.elements[element].slot].element == element)
+
+
+@inlined
+def name_start(t: Tables, element: int) -> int:
+    return wide(t.elements[element - 1].end if element else 0)
+
+
+@inlined
+def _locate(t: Tables, slot: int, data: Table, start: int, end: int) -> int:
+    """Where the index has, or would have, this filler of `slot`; with NONE, this slot's name."""
+    key = slot
+    for position in range(start, end):
+        key = key * 1000003 + data[position]
+    place = bucket(key, len(t.element_index))
+    while t.element_index[place]:
+        element = t.element_index[place] - 1
+        known = name_start(t, element)
+        same = t.elements[element].end - known == end - start
+        same &= is_free(t, element) if slot == NONE else slot_of(t, element) == slot
+        same &= slot == NONE or not is_free(t, element)
+        offset = 0
+        while same and offset < end - start:
+            same = t.text[known + offset] == data[start + offset]
+            offset += 1
+        if same:
+            break
+        place = place + 1 if place + 1 < len(t.element_index) else 0
+    return place
+
+
+@inlined
+def _intern(t: Tables, slot: int, data: Table, start: int, end: int) -> int:
+    place = _locate(t, slot, data, start, end)
+    if not t.element_index[place]:
+        used = t.used[0]
+        for position in range(start, end):
+            t.text[used.text] = data[position]
+            used.text += 1
+        if slot == NONE:
+            slot = used.slots
+            t.slots[slot].element = used.elements
+            used.slots += 1
+        t.elements[used.elements].end = used.text
+        t.elements[used.elements].slot = slot
+        used.elements += 1
+        t.element_index[place] = used.elements
+    return wide(t.element_index[place] - 1)
+
+
+@inlined
+def read_clause(t: Tables, data: Table, at: int) -> int:
+    """Copy `[slots, count, example]` to the first unused cells, and say where it ended.
+
+    The caller has made room. Reading the same clause again changes nothing.
+    """
+    clause = t.used[0].clauses
+    size = data[at + 1] - FIXMAP
+    at += 2
+    for cell in range(clause + FIRST_ELEMENT, clause + FIRST_ELEMENT + size):
+        start, at = at, string_end(data, at)
+        element = _intern(t, NONE, data, start, at)
+        if data[at] == NIL:
+            at += 1
+        else:
+            start, at = at, string_end(data, at)
+            element = _intern(t, slot_of(t, element), data, start, at)
+        t.clauses[cell] = element
+    t.clauses[clause + SIZE] = size
+    t.clauses[clause + COUNT], at = read_number(data, at)
+    example, at = (NONE, at + 1) if data[at] == NIL else read_number(data, at)
+    if example != NONE:
+        example += t.used[0].first_example
+    t.clauses[clause + EXAMPLE] = example if example < 2**31 else NONE
+    return at
+
+
+@kernel
+def index_elements(t: Tables) -> None:
+    """Fill an empty index."""
+    for element in range(t.used[0].elements):
+        slot = NONE if is_free(t, element) else slot_of(t, element)
+        end = wide(t.elements[element].end)
+        t.element_index[_locate(t, slot, t.text, name_start(t, element), end)] = element + 1

@@ -1,0 +1,206 @@
+"""One verb's corpus lattice: the owner of the tables on which the kernels work."""
+
+import json
+import threading
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from verblattice.lattice import tables
+from verblattice.lattice.elements import index_elements
+from verblattice.lattice.jump_and_stay import Rules, collect_changes, decide_jumps, decide_stays
+from verblattice.lattice.merge import HEADROOM, merge
+from verblattice.lattice.spelling import write_rows
+from verblattice.lattice.tables import LISTED, NONE, QUEUED, ROOT, Table, Tables
+from verblattice.lattice.thresholds import Thresholds
+from verblattice.lattice.trie import copy_edges
+from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_CUBE, TooLargeError
+from verblattice.records.rows import Rows
+
+GROWTH = 1.5
+MAX_ROWS = 2**31 - 1
+# The tables that are stored, each with its type and its usual rows for a clause.
+STORED: dict[str, tuple[np.dtype[Any], float]] = {
+    "used": (tables.USED, 0),
+    "text": (np.dtype("u1"), 14),
+    "elements": (tables.ELEMENT, 2),
+    "element_index": (np.dtype("<i4"), 2.5),
+    "slots": (tables.SLOT, 0),
+    "clauses": (np.dtype("<i4"), 7),
+    "vertices": (tables.VERTEX, 2),
+    "edges": (tables.EDGE, 8),
+    "watches": (tables.WATCH, 0.5),
+}
+HASH_TABLES = ("element_index", "edges")
+
+
+class _Workspace(threading.local):
+    def __init__(self) -> None:
+        self.cube = np.empty(MAX_CUBE, np.int64)
+        self.out = np.empty(2**20, np.uint8)
+
+
+_workspace = _Workspace()
+
+
+class Lattice:
+    """Not for two threads at once; two lattices can be worked on in parallel."""
+
+    def __init__(self, arrays: Sequence[Table], thresholds: Thresholds | None) -> None:
+        queue = np.empty(len(arrays[Tables._fields.index("vertices")]), np.int32)
+        scratch = np.empty(tables.SCRATCH_SHAPE, np.int64)
+        self.tables = Tables._make((*arrays, queue, scratch))
+        self._used = self.tables.used[0]
+        self._thresholds = thresholds
+
+    @classmethod
+    def empty(cls, expected_clauses: int = 0) -> "Lattice":
+        spare = 2 * HEADROOM
+        arrays = [
+            np.zeros(1 if name == "used" else int(rows * expected_clauses) + spare, kind)
+            for name, (kind, rows) in STORED.items()
+        ]
+        lattice = cls(arrays, None)
+        lattice.tables.vertices[ROOT] = (0, NONE, NONE, NONE, 0, NONE, 0, 0, 0)
+        lattice._used["vertices"] = 1
+        return lattice
+
+    @classmethod
+    def load(cls, parts: Sequence[Sequence[memoryview]], thresholds: Thresholds) -> "Lattice":
+        """The inverse of `dump`, given each part in pieces. It copies them."""
+        arrays = []
+        for (name, (kind, _)), pieces in zip(STORED.items(), parts, strict=True):
+            size = sum(map(len, pieces))
+            rows = size // kind.itemsize
+            fixed = name == "used" or name in HASH_TABLES
+            array = np.empty(rows if fixed else rows + rows // 8 + HEADROOM, kind)
+            if pieces:
+                views = [np.frombuffer(piece, np.uint8) for piece in pieces]
+                np.concatenate(views, out=array.view(np.uint8)[:size])
+            arrays.append(array)
+        return cls(arrays, thresholds)
+
+    def dump(self) -> list[memoryview]:
+        """Views of the tables, good until the next change. Only a ranked lattice is whole."""
+        return [self._rows_in_use(name).view(np.uint8).data for name in STORED]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(table.nbytes for table in self.tables)
+
+    @property
+    def size(self) -> int:
+        """The vertices that two clauses or more share, and the root."""
+        return int(self._used["vertices"])
+
+    @property
+    def listed(self) -> int:
+        return int(self._used["listed"])
+
+    def merge(self, clauses: bytes, max_size: int = MAX_ROWS) -> None:
+        """⊕ a run of logged clauses. After a `TooLargeError` the lattice is of no use."""
+        data = np.frombuffer(clauses, np.uint8)
+        at = merge(self.tables, data, 0, _workspace.cube)
+        while at < len(data) and self.size <= max_size:
+            self._make_room(len(data) - at)
+            at = merge(self.tables, data, at, _workspace.cube)
+        if self.size > max_size:
+            raise TooLargeError
+
+    def rank(self, thresholds: Thresholds) -> Rows:
+        """Run jump-and-stay where it is due, and return what changed in the list."""
+        if self._thresholds is not None and self._thresholds != thresholds:
+            self._forget_steps()
+        self._thresholds = thresholds
+        if self._used["ordered_slots"] < self._used["slots"]:
+            self._order_slots()
+        rules = _rules(thresholds)
+        decide_stays(self.tables, rules)
+        position = 0
+        while (position := decide_jumps(self.tables, rules, position)) != NONE:
+            self._grow("watches", len(self.tables.watches) + HEADROOM)
+        return self._rows(self.tables.queue[: collect_changes(self.tables)])
+
+    def rows(self) -> Rows:
+        """The whole list, as of the last ranking."""
+        listed = np.flatnonzero(self._rows_in_use("vertices")["flags"] & LISTED)
+        return self._rows(listed.astype(np.int32))
+
+    def _rows(self, vertices: Table) -> Rows:
+        pieces, done = [], 0
+        while done < len(vertices):
+            written, size = write_rows(self.tables, vertices[done:], _workspace.out)
+            pieces.append(_workspace.out[:size].tobytes())
+            done += written
+        return Rows(done, b"".join(pieces))
+
+    def _rows_in_use(self, name: str) -> Table:
+        table: Table = getattr(self.tables, name)
+        return table if name == "used" or name in HASH_TABLES else table[: self._used[name]]
+
+    def _forget_steps(self) -> None:
+        vertices = self._rows_in_use("vertices")
+        vertices["flags"] &= tables.BELOW_TOP | tables.GROWN | LISTED
+        vertices["flags"] |= QUEUED
+        vertices["step"] = vertices["first_watch"] = NONE
+        vertices["inflow"] = self._used["watches"] = 0
+        self.tables.queue[: len(vertices)] = np.arange(len(vertices))
+        self._used["queue"] = len(vertices)
+
+    def _order_slots(self) -> None:
+        slots, ends, text = (
+            self._rows_in_use("slots"),
+            self.tables.elements["end"],
+            self.tables.text,
+        )
+        names = [
+            _slot_name(text[ends[element - 1] if element else 0 : ends[element]].tobytes())
+            for element in slots["element"].tolist()
+        ]
+        numbers = range(len(names))
+        slots["plain_rank"][sorted(numbers, key=lambda slot: names[slot][0])] = numbers
+        slots["json_rank"][sorted(numbers, key=lambda slot: names[slot][1])] = numbers
+        self._used["ordered_slots"] = len(names)
+
+    def _make_room(self, unread_bytes: int) -> None:
+        used = self._used
+        self._grow("text", used["text"] + min(unread_bytes, MAX_CLAUSE_BYTES))
+        for name in ("elements", "slots", "clauses", "vertices"):
+            self._grow(name, used[name] + HEADROOM)
+        self._grow("element_index", (used["elements"] + HEADROOM) * 5 // 4 + 1)
+        self._grow("edges", (used["edges"] + HEADROOM) * 5 // 4 + 1)
+
+    def _grow(self, name: str, needed: int) -> None:
+        old = getattr(self.tables, name)
+        if needed <= len(old):
+            return
+        rows = int(needed * GROWTH)
+        if rows > MAX_ROWS:
+            raise TooLargeError
+        grown = {name: np.zeros(rows, old.dtype)}
+        if name not in HASH_TABLES:
+            grown[name].view(np.uint8)[: old.nbytes] = old.view(np.uint8)
+        if name == "vertices":
+            queued = self._used["queue"]
+            grown["queue"] = np.empty(rows, np.int32)
+            grown["queue"][:queued] = self.tables.queue[:queued]
+        self.tables = self.tables._replace(**grown)
+        if name == "edges":
+            copy_edges(old, self.tables.edges)
+        elif name == "element_index":
+            index_elements(self.tables)
+
+
+@lru_cache(maxsize=8)
+def _rules(thresholds: Thresholds) -> Rules:
+    stay, jump, min_frequency, max_length = msgspec.structs.astuple(thresholds)
+    return Rules(float(stay), float(jump), min_frequency, max_length)
+
+
+@lru_cache(maxsize=4096)
+def _slot_name(packed: bytes) -> tuple[str, str]:
+    name = msgspec.msgpack.decode(packed, type=str)
+    return name, json.dumps(name)

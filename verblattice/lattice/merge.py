@@ -1,0 +1,184 @@
+"""⊕: the double cubes of new clauses, projected onto the lattice."""
+
+from typing import Any
+
+from verblattice.lattice.compiling import inlined, kernel
+from verblattice.lattice.elements import (
+    freed,
+    is_clause,
+    is_free,
+    read_clause,
+    read_number,
+    slot_of,
+)
+from verblattice.lattice.tables import (
+    BELOW_TOP,
+    CANDIDATES,
+    COUNT,
+    FIRST_ELEMENT,
+    GROWN,
+    INHERITED,
+    NONE,
+    ROOT,
+    SIZE,
+    VACANT,
+    Table,
+    Tables,
+    enqueue,
+    is_crowded,
+    wide,
+)
+from verblattice.lattice.trie import edge_for
+from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_SLOTS
+
+# The most rows that one step of the merge adds to any table but `text`.
+HEADROOM = 2 * MAX_SLOTS + 2
+
+
+@kernel
+def merge(t: Tables, data: Table, at: int, cube: Table) -> int:
+    """⊕ the clauses in `data` from `at` on, and return where it stopped.
+
+    It stops early at a clause for which some table lacks room, and can be run again from there.
+    A number between clauses is the base of the example numbers after it.
+    """
+    used = t.used[0]
+    while at < len(data):
+        if not is_clause(data, at):
+            used.first_example, at = read_number(data, at)
+            continue
+        if not _has_room_for_clause(t, len(data) - at):
+            break
+        clause = used.clauses
+        end = read_clause(t, data, at)
+        size = _open_cube(t, clause, cube)
+        if size == NONE:
+            break
+        length = _length(t, clause)
+        for vertex in cube[:size]:
+            row = t.vertices[vertex]
+            row.frequency += t.clauses[clause + COUNT]
+            row.flags |= GROWN | BELOW_TOP if row.length < length else GROWN
+            enqueue(t, vertex)
+        used.clauses += FIRST_ELEMENT + t.clauses[clause + SIZE]
+        at = end
+    return at
+
+
+@inlined
+def _open_cube(t: Tables, clause: int, cube: Table) -> int:
+    """List in `cube` the clause's vertices that are shared, making them real where need be.
+
+    Returns how many there are, or NONE for lack of room. No f changes, so it can be repeated.
+    """
+    candidates = t.scratch[CANDIDATES]
+    cube[0] = ROOT
+    size, visited = 1, 0
+    while visited < size:
+        vertex = cube[visited]
+        visited += 1
+        for element in candidates[: _next_elements(t, vertex, clause, candidates)]:
+            edge = edge_for(t.edges, vertex, element)
+            if edge.child <= VACANT:
+                if not _has_room_for_vertex(t):
+                    return NONE
+                if edge.child == VACANT:
+                    _point(t, edge, vertex, element, clause)
+                holder = _pointed_at(edge.child)
+                if holder == clause and t.clauses[clause + COUNT] == 1:
+                    continue
+                edge.child = _new_vertex(t, vertex, element)
+                if holder != clause:
+                    _inherit(t, wide(edge.child), holder)
+            cube[size] = edge.child
+            size += 1
+    return size
+
+
+@inlined
+def _next_elements(t: Tables, vertex: int, clause: int, room: Table) -> int:
+    """List in `room`, and count, the clause's elements that may follow the vertex's spelling."""
+    row = t.vertices[vertex]
+    last_slot = NONE if vertex == ROOT else slot_of(t, wide(row.element))
+    all_filled = row.length == 2 * row.fillers
+    size = 0
+    for cell in range(clause + FIRST_ELEMENT, clause + FIRST_ELEMENT + t.clauses[clause + SIZE]):
+        element = wide(t.clauses[cell])
+        slot = slot_of(t, element)
+        if all_filled and slot > last_slot and not is_free(t, element):
+            room[size] = element
+            size += 1
+        if (all_filled or slot > last_slot) and not _spells(t, vertex, element):
+            room[size] = freed(t, element)
+            size += 1
+    return size
+
+
+@inlined
+def _spells(t: Tables, vertex: int, element: int) -> bool:
+    while vertex != ROOT and t.vertices[vertex].element != element:
+        vertex = t.vertices[vertex].parent
+    return vertex != ROOT
+
+
+@inlined
+def _new_vertex(t: Tables, parent: int, element: int) -> int:
+    vertex = wide(t.used[0].vertices)
+    t.used[0].vertices += 1
+    fillers = 0 if is_free(t, element) else 1
+    row = t.vertices[vertex]
+    row.parent, row.element = parent, element
+    row.length = t.vertices[parent].length + 1 + fillers
+    row.fillers = t.vertices[parent].fillers + fillers
+    row.frequency = row.inflow = row.flags = 0
+    row.step = row.first_watch = NONE
+    return vertex
+
+
+@inlined
+def _inherit(t: Tables, vertex: int, holder: int) -> None:
+    """Give a new vertex what was implied by the one clause that held it."""
+    row = t.vertices[vertex]
+    row.frequency = 1
+    if row.length < _length(t, holder):
+        row.flags |= BELOW_TOP
+    inherited = t.scratch[INHERITED]
+    for element in inherited[: _next_elements(t, vertex, holder, inherited)]:
+        _point(t, edge_for(t.edges, vertex, element), vertex, element, holder)
+
+
+@inlined
+def _point(t: Tables, edge: Any, parent: int, element: int, clause: int) -> None:
+    edge.parent, edge.element, edge.child = parent, element, -1 - clause
+    t.used[0].edges += 1
+
+
+@inlined
+def _pointed_at(pointer: int) -> int:
+    return -1 - pointer
+
+
+@inlined
+def _length(t: Tables, clause: int) -> int:
+    length = 0
+    for cell in range(clause + FIRST_ELEMENT, clause + FIRST_ELEMENT + t.clauses[clause + SIZE]):
+        length += 1 if is_free(t, wide(t.clauses[cell])) else 2
+    return length
+
+
+@inlined
+def _has_room_for_clause(t: Tables, unread_bytes: int) -> bool:
+    used = t.used[0]
+    return (
+        used.text + min(unread_bytes, MAX_CLAUSE_BYTES) <= len(t.text)
+        and used.elements + HEADROOM <= len(t.elements)
+        and used.slots + HEADROOM <= len(t.slots)
+        and used.clauses + HEADROOM <= len(t.clauses)
+        and not is_crowded(used.elements + HEADROOM, len(t.element_index))
+    )
+
+
+@inlined
+def _has_room_for_vertex(t: Tables) -> bool:
+    used = t.used[0]
+    return used.vertices < len(t.vertices) and not is_crowded(used.edges + HEADROOM, len(t.edges))

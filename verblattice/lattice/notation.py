@@ -1,0 +1,39 @@
+"""Constructions as people read and type them: `take + SBJ + OBJ:part + in`."""
+
+import json
+import re
+import unicodedata
+
+from verblattice.errors import VerblatticeError
+
+Slots = dict[str, str | None]
+
+CORE_SLOTS = ("SBJ", "NOM", "EXPL", "REFL", "IOBJ", "OBJ", "ACC", "PRED")
+_RANK = {slot: rank for rank, slot in enumerate(CORE_SLOTS)}
+
+
+def in_reading_order(slots: Slots) -> Slots:
+    return {s: slots[s] for s in sorted(slots, key=lambda s: (_RANK.get(s, len(_RANK)), s))}
+
+
+def spell(verb: str, slots: Slots) -> str:
+    parts = (s if f is None else f"{s}:{f}" for s, f in in_reading_order(slots).items())
+    return " + ".join((verb, *parts))
+
+
+def parse(verb: str, construction: str) -> Slots:
+    """The inverse of `spell`. The verb itself may be left out."""
+    text = unicodedata.normalize("NFC", construction).strip()
+    parts = [part.strip() for part in re.split(r" \+ " if " + " in text else r"\+", text)]
+    slots: Slots = {}
+    for part in parts[parts[0] in (verb, "") :]:
+        slot, _, filler = (piece.strip() for piece in part.partition(":"))
+        if not slot or slot in slots:
+            raise VerblatticeError(f"cannot read {construction!r}; write it as 'OBJ:part + in'")
+        slots[slot] = filler or None
+    return slots
+
+
+def json_spelling(slots: Slots) -> str:
+    """The author's spelling of a vertex, which orders those that are equally frequent."""
+    return json.dumps([part for element in sorted(slots.items()) for part in element])

@@ -1,0 +1,119 @@
+"""The flat arrays that hold one verb's lattice.
+
+The lattice is condensed. A vertex is spelt one way, filled slots before free ones, so the vertices
+form a trie. A vertex that one clause alone holds is only an edge that points to that clause: the
+part of the double cube beyond it is implied. Walks never go there, and every f stays exact.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verblattice.lattice.compiling import inlined
+from verblattice.records.limits import MAX_SLOTS
+
+Table = NDArray[Any]
+
+# numba compiles a function anew for each width of integer, and each plain constant, that it is
+# given. So what comes from a table is widened, and constants are typed.
+wide = cast(Callable[[Any], int], np.int64)
+NONE = wide(-1)
+ROOT = 0
+
+
+def _columns(**types: str) -> np.dtype[Any]:
+    return np.dtype([(name, f"<{kind}") for name, kind in types.items()], align=True)
+
+
+# How many rows of each table are in use, and the lattice's other single numbers.
+USED = _columns(
+    **dict.fromkeys(("text", "elements", "slots", "clauses", "vertices", "edges"), "i8"),
+    **dict.fromkeys(("watches", "queue", "listed", "ordered_slots", "first_example"), "i8"),
+)
+# A free slot, or a filler in a slot. Its name ends at `end` in `text`, as MessagePack.
+ELEMENT = _columns(end="i4", slot="i4")
+# `element` is the slot when free. The ranks order the names as they are, and as JSON.
+SLOT = _columns(element="i4", plain_rank="i4", json_rank="i4")
+# `step` is where a walk goes from here; `inflow` counts the walked vertices that step to it.
+VERTEX = _columns(
+    frequency="i8",
+    parent="i4",
+    element="i4",
+    step="i4",
+    inflow="i4",
+    first_watch="i4",
+    flags="u2",
+    length="u1",
+    fillers="u1",
+)
+# `child` is a vertex, a pointer to a clause, or VACANT: the root is nobody's child.
+EDGE = _columns(parent="i4", element="i4", child="i4")
+VACANT = ROOT
+WATCH = _columns(watcher="i4", next="i4")
+
+# A clause is a run of cells in `clauses`: these three, then its elements.
+SIZE, COUNT, EXAMPLE, FIRST_ELEMENT = range(4)
+
+# A vertex's flags.
+BELOW_TOP = np.uint16(1)  # Some clause that holds it is longer.
+GROWN = np.uint16(2)  # Its f has grown since the last ranking.
+QUEUED = np.uint16(4)
+START = np.uint16(8)  # A walk starts here.
+STAYS = np.uint16(16)  # Its step is a stay.
+UNDECIDED = np.uint16(32)  # Its step is under review, and carries no walk.
+LISTED = np.uint16(64)  # It is a pVCC.
+WATCHES_BARE = np.uint16(128)  # It watches the lower neighbour that lacks its only filler.
+WATCHES_REST = np.uint16(256)  # It watches its other lower neighbours.
+
+# Rows of `scratch`.
+CANDIDATES, INHERITED, SPELLING, PREFIXES, LOWER, RIVAL = range(6)
+SCRATCH_SHAPE = (6, 2 * MAX_SLOTS)
+
+
+class Tables(NamedTuple):
+    used: Table
+    text: Table
+    elements: Table
+    element_index: Table
+    slots: Table
+    clauses: Table
+    vertices: Table
+    edges: Table
+    watches: Table
+    queue: Table
+    """The vertices that the next ranking must look at. It is as long as `vertices`."""
+    scratch: Table
+
+
+@inlined
+def has(t: Tables, vertex: int, flag: np.uint16) -> bool:
+    return bool(t.vertices[vertex].flags & flag)
+
+
+@inlined
+def put(t: Tables, vertex: int, flag: np.uint16, value: bool) -> None:
+    row = t.vertices[vertex]
+    row.flags = row.flags | flag if value else row.flags & ~flag
+
+
+@inlined
+def enqueue(t: Tables, vertex: int) -> None:
+    row = t.vertices[vertex]
+    if not row.flags & QUEUED:
+        row.flags |= QUEUED
+        t.queue[t.used[0].queue] = vertex
+        t.used[0].queue += 1
+
+
+@inlined
+def bucket(key: Any, buckets: int) -> int:
+    """Fibonacci hashing, scaled to a table of any size."""
+    mixed = (np.uint64(key) * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
+    return wide((mixed * np.uint64(buckets)) >> np.uint64(32))
+
+
+@inlined
+def is_crowded(entries: int, buckets: int) -> bool:
+    return entries * 5 > buckets * 4

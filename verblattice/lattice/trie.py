@@ -1,0 +1,101 @@
+"""Finding one's way among the vertices."""
+
+from typing import Any
+
+from verblattice.lattice.compiling import inlined, kernel
+from verblattice.lattice.elements import freed, is_free, slot_of
+from verblattice.lattice.tables import (
+    NONE,
+    PREFIXES,
+    RIVAL,
+    ROOT,
+    SPELLING,
+    VACANT,
+    Table,
+    Tables,
+    bucket,
+    wide,
+)
+
+
+@inlined
+def edge_for(edges: Table, parent: int, element: int) -> Any:
+    """The edge from `parent` by `element`, or the vacant row that it would take."""
+    place = bucket(parent * 0x2545F491 + element, len(edges))
+    while edges[place].child != VACANT and (
+        edges[place].parent != parent or edges[place].element != element
+    ):
+        place = place + 1 if place + 1 < len(edges) else 0
+    return edges[place]
+
+
+@inlined
+def child(t: Tables, parent: int, element: int) -> int:
+    return wide(edge_for(t.edges, parent, element).child)
+
+
+@kernel
+def copy_edges(source: Table, target: Table) -> None:
+    for old in source:
+        if old.child != VACANT:
+            new = edge_for(target, wide(old.parent), wide(old.element))
+            new.parent, new.element, new.child = old.parent, old.element, old.child
+
+
+@inlined
+def slot_count(t: Tables, vertex: int) -> int:
+    return wide(t.vertices[vertex].length) - wide(t.vertices[vertex].fillers)
+
+
+@inlined
+def lower_neighbours(t: Tables, vertex: int, lower: Table) -> int:
+    """List in `lower`, and count, the vertices that lack one of its fillers or free slots."""
+    size = slot_count(t, vertex)
+    spelling, prefixes = t.scratch[SPELLING], t.scratch[PREFIXES]
+    for index in range(size - 1, -1, -1):
+        spelling[index] = t.vertices[vertex].element
+        vertex = prefixes[index] = t.vertices[vertex].parent
+    for dropped in range(size):
+        found = prefixes[dropped]
+        # A slot that loses its filler moves to its place among the free slots.
+        moving = NONE if is_free(t, spelling[dropped]) else freed(t, spelling[dropped])
+        for element in spelling[dropped + 1 : size]:
+            if moving != NONE and element > moving and is_free(t, element):
+                found, moving = child(t, found, moving), NONE
+            found = child(t, found, element)
+        lower[dropped] = found if moving == NONE else child(t, found, moving)
+    return size
+
+
+@inlined
+def elements_by_name(t: Tables, vertex: int, room: Table) -> int:
+    """List in `room`, and count, the vertex's elements in the order of their slots' names."""
+    size = 0
+    while vertex != ROOT:
+        element = wide(t.vertices[vertex].element)
+        rank = t.slots[slot_of(t, element)].plain_rank
+        place = size
+        while place and t.slots[slot_of(t, room[place - 1])].plain_rank > rank:
+            room[place] = room[place - 1]
+            place -= 1
+        room[place] = element
+        size += 1
+        vertex = t.vertices[vertex].parent
+    return size
+
+
+@inlined
+def sorts_later(t: Tables, vertex: int, rival: int) -> bool:
+    """Whether the vertex's JSON spelling sorts after that of a neighbour of the same vertex.
+
+    Fillers need no comparing: two that compete for one slot are too rare to be a stay.
+    """
+    ours, theirs = t.scratch[SPELLING], t.scratch[RIVAL]
+    our_size, their_size = elements_by_name(t, vertex, ours), elements_by_name(t, rival, theirs)
+    for index in range(min(our_size, their_size)):
+        our, their = ours[index], theirs[index]
+        if slot_of(t, our) != slot_of(t, their):
+            return bool(t.slots[slot_of(t, our)].json_rank > t.slots[slot_of(t, their)].json_rank)
+        if our != their:
+            return is_free(t, our)  # `null` sorts after a quote,
+    return our_size < their_size  # and `]` after a comma.

@@ -1,0 +1,63 @@
+"""The clause record."""
+
+from typing import Annotated
+from unicodedata import normalize
+
+from msgspec import Meta, Struct
+
+from verblattice.errors import RecordError
+from verblattice.records.limits import (
+    MAX_COUNT,
+    MAX_CUBE,
+    MAX_SOURCE,
+    MAX_TEXT,
+    MAX_VERB,
+    MAX_WORD,
+)
+
+Word = Annotated[str, Meta(min_length=1, max_length=MAX_WORD)]
+Text = Annotated[str, Meta(max_length=MAX_TEXT)]
+Source = Annotated[str, Meta(max_length=MAX_SOURCE)]
+
+ALWAYS_FITTING_SLOTS = 10
+
+
+class Clause(Struct, omit_defaults=True, gc=False):
+    """A verb and its slots, each with a filler or free (None)."""
+
+    verb: Annotated[str, Meta(min_length=1, max_length=MAX_VERB)]
+    slots: dict[Word, Word | None]
+    count: Annotated[int, Meta(ge=1, le=MAX_COUNT)] = 1
+    text: Text | None = None
+    source: Source | None = None
+
+    def check(self, plain: bool) -> None:
+        """Bring it to NFC, unless it is known to be `plain`, and test what its types cannot."""
+        if not plain:
+            self._compose()
+        if len(self.slots) > ALWAYS_FITTING_SLOTS and (size := cube_size(self.slots)) > MAX_CUBE:
+            shown = f"{size:,}" if size < 10**12 else "over 10^12"
+            raise RecordError("limit", f"its double cube has {shown} vertices; the limit is 3^10")
+
+    def _compose(self) -> None:
+        slots = {
+            composed(slot, MAX_WORD): filler and composed(filler, MAX_WORD)
+            for slot, filler in self.slots.items()
+        }
+        if len(slots) < len(self.slots):
+            raise RecordError("invalid", "two slots have the same name, in different Unicode forms")
+        self.verb, self.slots = composed(self.verb, MAX_VERB), slots
+        self.text = self.text and normalize("NFC", self.text)
+
+
+def cube_size(slots: dict[str, str | None]) -> int:
+    free = sum(filler is None for filler in slots.values())
+    return int(2**free * 3 ** (len(slots) - free))
+
+
+def composed(word: str, limit: int) -> str:
+    """NFC, which lengthens a few characters."""
+    word = normalize("NFC", word)
+    if len(word) > limit:
+        raise RecordError("limit", f"a word is longer than {limit} characters")
+    return word

@@ -1,0 +1,142 @@
+"""Typed records from JSON and MessagePack. One bad record never costs its neighbours."""
+
+import codecs
+from collections.abc import Callable
+from typing import Any, Generic, Protocol, TypeVar
+from unicodedata import is_normalized
+
+import msgspec
+from msgspec import Raw, Struct
+
+from verblattice.errors import RecordError
+from verblattice.records.limits import MAX_MESSAGE_BYTES, MAX_MESSAGE_RECORDS
+
+
+class Record(Protocol):
+    def check(self, plain: bool) -> None: ...
+
+
+R = TypeVar("R", bound=Record)
+
+DECODING_ERRORS = (RecordError, msgspec.DecodeError, UnicodeError, RecursionError, TypeError)
+# Every MessagePack map or array starts with a byte from this range, and no JSON text does.
+_MESSAGEPACK_STARTS = range(0x80, 0xE0)
+
+
+class Problem(Struct, gc=False):
+    """What was wrong with a record, which is refused unless `kept`."""
+
+    place: int
+    """Its line in a text, or its index in a message."""
+    reason: str
+    detail: str
+    record: bytes = b""
+    kept: bool = False
+
+    @classmethod
+    def of(cls, place: int, error: BaseException, record: bytes = b"") -> "Problem":
+        detail = str(error)[:500]
+        if isinstance(error, RecordError):
+            reason = error.reason
+        elif isinstance(error, UnicodeError):
+            reason, detail = "encoding", "it holds bytes that are not valid text"
+        elif isinstance(error, RecursionError):
+            reason, detail = "limit", "it is nested too deeply"
+        elif isinstance(error, msgspec.ValidationError):
+            reason = "limit" if " <= " in detail else "invalid"
+        else:
+            reason = "malformed"
+        return cls(place, reason, detail, record)
+
+
+def is_plain(json_text: str) -> bool:
+    """Whether every string in it is sure to be in NFC."""
+    return "\\u" not in json_text and is_normalized("NFC", json_text)
+
+
+def is_messagepack(value: bytes) -> bool:
+    return bool(value) and value[0] in _MESSAGEPACK_STARTS
+
+
+class Decoder(Generic[R]):
+    """Each method adds the good records to one list, and what was wrong to another."""
+
+    def __init__(self, kind: type[R]) -> None:
+        either: Any = kind | list[kind]  # type: ignore[valid-type]
+        self._line = msgspec.json.Decoder(kind).decode
+        self._json = msgspec.json.Decoder(either).decode
+        self._messagepack = msgspec.msgpack.Decoder(either).decode
+        self._kind = kind
+
+    def read_lines(self, text: str, first_line: int, good: list[R], bad: list[Problem]) -> None:
+        decode, plain = self._line, is_plain(text)
+
+        def parse(line: str) -> R:
+            return decode(line.lstrip("\ufeff"))
+
+        read_each_line(text, first_line, parse if "\ufeff" in text else decode, plain, good, bad)
+
+    def read_message(self, value: bytes, good: list[R], bad: list[Problem]) -> None:
+        """A message holds one record, or an array of them."""
+        try:
+            if len(value) > MAX_MESSAGE_BYTES:
+                raise RecordError("limit", f"the message is over {MAX_MESSAGE_BYTES:,} bytes")
+            packed = is_messagepack(value)
+            try:
+                decoded = self._messagepack(value) if packed else self._json(value)
+                plain = not packed and value.isascii() and b"\\u" not in value
+                if type(decoded) is not list:
+                    decoded.check(plain)
+                    good.append(decoded)
+                    return
+                _check_number(decoded)
+                plain = plain or is_plain(msgspec.json.encode(decoded).decode())
+                for record in decoded:
+                    record.check(plain)
+                good += decoded
+            except DECODING_ERRORS:
+                self._read_one_by_one(value, packed, good, bad)
+        except DECODING_ERRORS as error:
+            bad.append(Problem.of(0, error, value))
+
+    def _read_one_by_one(
+        self, value: bytes, packed: bool, good: list[R], bad: list[Problem]
+    ) -> None:
+        codec = msgspec.msgpack if packed else msgspec.json
+        value = value.removeprefix(codecs.BOM_UTF8)
+        try:
+            parts = [bytes(part) for part in codec.decode(value, type=list[Raw])]
+        except msgspec.ValidationError:
+            parts = [value]
+        _check_number(parts)
+        for index, part in enumerate(parts):
+            try:
+                record = codec.decode(part, type=self._kind)
+                record.check(False)
+                good.append(record)
+            except DECODING_ERRORS as error:
+                bad.append(Problem.of(index, error, part))
+
+
+def read_each_line(
+    text: str,
+    first_line: int,
+    parse: Callable[[str], R],
+    plain: bool,
+    good: list[R],
+    bad: list[Problem],
+) -> None:
+    """For every format that has a record on each line. Blank lines are passed over."""
+    for number, line in enumerate(text.split("\n"), first_line):
+        try:
+            record = parse(line)
+            record.check(plain)
+            good.append(record)
+        except DECODING_ERRORS as error:
+            if line.strip("\ufeff").strip():
+                bad.append(Problem.of(number, error))
+
+
+def _check_number(records: list[Any]) -> None:
+    if len(records) > MAX_MESSAGE_RECORDS:
+        raise RecordError("limit", f"the message holds over {MAX_MESSAGE_RECORDS:,} records")

@@ -1,0 +1,75 @@
+"""What shapes a corpus's counts, and so can never change."""
+
+import re
+import zlib
+
+import msgspec
+from msgspec import Struct
+
+from verblattice.errors import VerblatticeError
+
+DEFAULT_SHARDS = 8
+MAX_SHARDS = 128
+
+_SHORT_CODES = {"eng": "en", "deu": "de", "ger": "de", "spa": "es", "hun": "hu"}
+_NAMES = {
+    "language": "--language",
+    "shards": "--shards",
+    "free_fillers": "--free-fillers",
+    "subject": "the subject slot",
+}
+
+
+class Profile(Struct, frozen=True):
+    """None is "not yet settled" in a store, and "as it was settled" in a request."""
+
+    language: str | None = None
+    shards: int | None = None
+    free_fillers: tuple[str, ...] | None = None
+    subject: str | None = None
+    """`SBJ` once there is parsed text; `NOM` once there are clauses with the paper's case slots."""
+
+    def __post_init__(self) -> None:
+        if self.shards is not None and not 1 <= self.shards <= MAX_SHARDS:
+            raise VerblatticeError(f"--shards must be from 1 to {MAX_SHARDS}, not {self.shards}")
+
+    def settled(self) -> "Profile":
+        """With defaults for what any record depends on."""
+        return self.joined(
+            Profile(shards=self.shards or DEFAULT_SHARDS, free_fillers=self.free_fillers or ())
+        )
+
+    def joined(self, request: "Profile", holder: str = "the store") -> "Profile":
+        """Settle what is still open by `request`, and refuse what contradicts."""
+        changes = {}
+        for name, label in _NAMES.items():
+            ours, theirs = getattr(self, name), getattr(request, name)
+            if ours is None:
+                changes[name] = theirs
+            elif theirs is not None and theirs != ours:
+                raise VerblatticeError(
+                    f"{holder} was made with {label} {_shown(ours)}, not {_shown(theirs)}; "
+                    "their counts would not add up, so keep them apart"
+                )
+        return msgspec.structs.replace(self, **changes)
+
+    @property
+    def shard_count(self) -> int:
+        return self.shards or DEFAULT_SHARDS
+
+    def shard_of(self, headword: str) -> int:
+        """By the first word, so that *pick* and *pick up* live together."""
+        return zlib.crc32(headword.partition(" ")[0].encode()) % self.shard_count
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, tuple):
+        return ",".join(value[:4]) + ",…" * (len(value) > 4) or "none"
+    return str(value)
+
+
+def language_code(given: str) -> str:
+    """`en`, `EN`, `en-GB` and `en_US` are all English."""
+    if not (match := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", given.strip().lower())):
+        raise VerblatticeError(f"a language is a code such as en, de, es or hu, not {given!r}")
+    return _SHORT_CODES.get(match[1], match[1])

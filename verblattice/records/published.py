@@ -1,0 +1,65 @@
+"""The records that users get, from the commands and the topics alike."""
+
+import heapq
+from collections.abc import Iterable
+from typing import Any, Generic, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from verblattice.lattice.notation import Slots, in_reading_order, json_spelling, spell
+from verblattice.records.batch import Kind
+from verblattice.records.rows import Row
+
+TOP = 20
+"""How many constructions head a list."""
+
+_decode_slots = msgspec.msgpack.Decoder(Slots).decode
+
+
+class Pvcc(Struct, gc=False):
+    """A proper verb centered construction."""
+
+    verb: str
+    slots: Slots
+    frequency: int
+
+    @classmethod
+    def of(cls, verb: str, row: Row) -> "Pvcc":
+        return cls(verb, in_reading_order(_decode_slots(row.key)), row.frequency)
+
+    def identity(self) -> object:
+        return self.verb, self.slots
+
+    def tie_breaker(self) -> str:
+        return json_spelling(self.slots)
+
+    def __str__(self) -> str:
+        return spell(self.verb, self.slots)
+
+
+Construction = Pvcc
+C = TypeVar("C")
+RECORD_TYPES: dict[Kind, type[Construction]] = {Kind.PVCC: Pvcc}
+
+
+class VerbList(Struct, Generic[C]):
+    """A message of a `lists` topic."""
+
+    verb: str
+    revision: int
+    """How many of the verb's records it is based on. It never falls."""
+    total: int
+    top: list[C]
+
+
+def ranked(kind: Kind, verb: str, rows: Iterable[Row], limit: int | None) -> list[tuple[Row, Any]]:
+    """The most frequent rows in list order, each with its record."""
+    rows = list(rows)
+    if limit is not None and len(rows) > limit:
+        floor = heapq.nlargest(max(limit, 1), (row.frequency for row in rows))[-1]
+        rows = [row for row in rows if row.frequency >= floor]
+    of = RECORD_TYPES[kind].of
+    pairs = [(row, of(verb, row)) for row in rows]
+    pairs.sort(key=lambda pair: (-pair[0].frequency, pair[1].tie_breaker()))
+    return pairs[:limit]

@@ -1,0 +1,91 @@
+"""A head is all that must be known of one verb's log and list without reading them."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from verblattice.lattice.thresholds import Thresholds
+from verblattice.records.batch import Kind
+from verblattice.store.store import Cursors
+
+NO_CHUNK = -1
+
+
+class VerbKey(NamedTuple):
+    shard: int
+    kind: Kind
+    verb: str
+
+    def packed(self) -> bytes:
+        return bytes((self.shard, self.kind)) + self.verb.encode()
+
+    def numbered(self, *numbers: int) -> bytes:
+        """A key for a part of the verb's data. No verb's UTF-8 holds the byte 0xFF."""
+        return self.packed() + b"\xff" + b"".join(number.to_bytes(4) for number in numbers)
+
+
+class Edition(Struct, frozen=True, gc=False):
+    """Names a list: any store that holds the verb's log can work it out from this."""
+
+    revision: int = 0
+    thresholds: Thresholds = Thresholds()
+
+
+class Head(Struct, array_like=True, gc=False):
+    records: int = 0
+    occurrences: int = 0
+    last_chunk: int = NO_CHUNK
+    ranked: Edition | None = None
+    """What the stored list is true for."""
+    changed: Edition | None = None
+    """When it last changed, and so was published."""
+    snapshot: Edition | None = None
+    listed: int = 0
+    list_parts: int = 0
+    list_rows: int = 0
+    size: int = 0
+    suspended_at: int = 0
+    """The limit that it has outgrown, if any."""
+
+    def is_current(self, thresholds: Thresholds) -> bool:
+        ranked = self.ranked
+        return bool(ranked and ranked.revision == self.records and ranked.thresholds == thresholds)
+
+
+decode_head = msgspec.msgpack.Decoder(Head).decode
+encode_head = msgspec.msgpack.Encoder().encode
+
+
+def get_head(cursors: Cursors, key: VerbKey) -> Head | None:
+    packed = cursors.heads.get(key.packed())
+    return None if packed is None else decode_head(packed)
+
+
+def put_head(cursors: Cursors, key: VerbKey, head: Head) -> None:
+    cursors.heads.put(key.packed(), encode_head(head))
+
+
+def each_head(
+    cursors: Cursors, shard: int, kind: Kind, prefix: str = ""
+) -> Iterator[tuple[VerbKey, Head]]:
+    """In the order of the verbs."""
+    start = VerbKey(shard, kind, prefix).packed()
+    for key, packed in each_under(cursors.heads, start):
+        yield VerbKey(shard, kind, key[2:].decode()), decode_head(packed)
+
+
+def each_under(cursor: Any, prefix: bytes) -> Iterator[tuple[bytes, memoryview]]:
+    if cursor.set_range(prefix):
+        for view, value in cursor:
+            key = bytes(view)
+            if not key.startswith(prefix):
+                break
+            yield key, value
+
+
+def delete_under(cursor: Any, prefix: bytes) -> None:
+    cursor.set_range(prefix)
+    while cursor.key()[: len(prefix)] == prefix:
+        cursor.delete()

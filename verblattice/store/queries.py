@@ -1,0 +1,73 @@
+"""What readers ask of a store. Nothing here loads the compiler."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import Any
+from unicodedata import combining, normalize
+
+from verblattice.records.batch import Kind
+from verblattice.records.limits import MAX_VERB
+from verblattice.records.published import ranked
+from verblattice.store import lists
+from verblattice.store.heads import Head, VerbKey, each_head, get_head
+from verblattice.store.store import Store
+
+
+def key_of(store: Store, kind: Kind, verb: str) -> VerbKey:
+    """For a verb as a user typed it. One that no record could hold is cut to one that none does."""
+    verb = normalize("NFC", verb.encode(errors="replace").decode())[: MAX_VERB + 1]
+    return VerbKey(store.about.profile.shard_of(verb), kind, verb)
+
+
+def head_of(store: Store, key: VerbKey) -> Head | None:
+    with store.reading() as cursors:
+        return get_head(cursors, key)
+
+
+def heads(store: Store, kind: Kind) -> list[tuple[VerbKey, Head]]:
+    """Of all verbs, in their order."""
+    with store.reading() as cursors:
+        shards = range(store.about.profile.shard_count)
+        found = [pair for shard in shards for pair in each_head(cursors, shard, kind)]
+    return sorted(found, key=lambda pair: pair[0].verb)
+
+
+def near_matches(store: Store, kind: Kind, verb: str) -> list[str]:
+    by_folded = {_folded(key.verb): key.verb for key, _ in heads(store, kind)}
+    return [by_folded[match] for match in get_close_matches(_folded(verb), by_folded, 5, 0.7)]
+
+
+def _folded(verb: str) -> str:
+    return "".join(c for c in normalize("NFD", verb.casefold()) if not combining(c))
+
+
+def caveats(store: Store, kind: Kind, verb: str | None) -> Iterator[str]:
+    """Why an answer may be less than it seems."""
+    if verb is None:
+        asked = heads(store, kind)
+    elif head := head_of(store, key := key_of(store, kind, verb)):
+        asked = [(key, head)]
+    else:
+        matches = ", ".join(near_matches(store, kind, verb))
+        yield f"The store has nothing on {verb!r}." + (f" Near matches: {matches}." * bool(matches))
+        return
+    if suspended := [key.verb for key, head in asked if head.suspended_at]:
+        yield f"Past --max-vertices, and so not up to date: {', '.join(suspended[:20])}."
+    thresholds = store.about.thresholds
+    if behind := sum(not (h.suspended_at or h.is_current(thresholds)) for _, h in asked):
+        yield f"Lists that `run` or `ingest` has yet to bring up to date: {behind:,}."
+    elif verb is not None and not any(head.listed or head.suspended_at for _, head in asked):
+        yield f"The list of {verb!r} is empty, after {asked[0][1].occurrences:,} occurrences."
+
+
+def constructions(store: Store, kind: Kind, verb: str | None, limit: int | None) -> Iterator[Any]:
+    """The top of one verb's list, or of every verb's."""
+    if verb is None:
+        keys = [key for key, head in heads(store, kind) if head.listed]
+    else:
+        keys = [key_of(store, kind, verb)]
+    for key in keys:
+        with store.reading() as cursors:
+            rows = lists.read(cursors, key)
+        for _, record in ranked(kind, key.verb, rows, limit):
+            yield record

@@ -1,0 +1,31 @@
+"""Stored lattices. A lattice is its snapshot ⊕ the tail of its log."""
+
+from collections.abc import Sequence
+
+from verblattice.store.heads import Head, VerbKey, delete_under, each_under
+from verblattice.store.store import Cursors
+
+# A value needs a run of free pages, and short runs are easier to find again.
+PIECE = 2**18 - 16
+MIN_TAIL = 256
+"""Fewer records are replayed faster than a snapshot is written."""
+
+
+def is_due(head: Head) -> bool:
+    stored = head.snapshot.revision if head.snapshot else 0
+    return head.records - stored >= max(MIN_TAIL, stored // 4)
+
+
+def read(cursors: Cursors, key: VerbKey) -> list[list[memoryview]]:
+    """Each part in its pieces, as views that last as long as the transaction."""
+    parts: dict[bytes, list[memoryview]] = {}
+    for piece_key, piece in each_under(cursors.snapshots, key.numbered()):
+        parts.setdefault(piece_key[:-4], []).append(piece)
+    return list(parts.values())
+
+
+def write(cursors: Cursors, key: VerbKey, parts: Sequence[memoryview]) -> None:
+    delete_under(cursors.snapshots, key.numbered())
+    for number, part in enumerate(parts):
+        for piece, start in enumerate(range(0, max(len(part), 1), PIECE)):
+            cursors.snapshots.put(key.numbered(number, piece), part[start : start + PIECE])
