@@ -5,10 +5,10 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import clauses
+from benchmarks import clauses, parsed
 from benchmarks.harness import Bench, SkipError, run
 
-BENCHMARKS = {"ingest": clauses.ingest}
+BENCHMARKS = {"ingest": clauses.ingest, "conllu": parsed.treebank}
 
 
 def main() -> None:

@@ -10,7 +10,9 @@ for variable in [name for name in os.environ if name.startswith("VERBLATTICE_")]
     del os.environ[variable]
 
 from tests.support.cluster import Cluster, LocalKafka  # noqa: E402
+from tests.support.data import shared  # noqa: E402
 from tests.support.programs import Daemons, require  # noqa: E402
+from verblattice import Corpus  # noqa: E402
 
 settings.register_profile(
     "seeded",
@@ -57,3 +59,10 @@ def cluster(broker, daemons):
     broker.start()
     with Cluster(broker, f"t{uuid.uuid4().hex[:8]}.", daemons) as deployment:
         yield deployment
+
+
+@pytest.fixture(scope="session")
+def ewt(tmp_path_factory):
+    corpus = Corpus(tmp_path_factory.mktemp("ewt"))
+    corpus.ingest(*sorted(shared("ud").glob("en_ewt-*")), language="en")
+    return corpus

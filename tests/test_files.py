@@ -11,20 +11,22 @@ import zstandard
 from tests.support.data import as_lines, oracle_lists, random_clauses, write
 from tests.support.programs import cli, stored_lists
 from verblattice import Corpus, VerblatticeError
+from verblattice.consumers import files
 from verblattice.daemon import ingest
 from verblattice.formats import text
 
 CLAUSES = random_clauses(7, 600)
 
 
-def taken(store, *files, **options):
-    return Corpus(store).ingest(*files, **options).taken["clauses"]
+def taken(store, *paths, **options):
+    return Corpus(store).ingest(*paths, **options).taken["clauses"]
 
 
 @pytest.fixture(params=[text.PIECE, 1000], ids=["one block", "many blocks"], autouse=True)
 def block_size(request, monkeypatch):
     monkeypatch.setattr(text, "PIECE", request.param)
-    monkeypatch.setattr(ingest, "COMMIT_SIZE", 5 * request.param)
+    monkeypatch.setattr(files, "TASK_SIZE", 12 * request.param)
+    monkeypatch.setattr(ingest, "COMMIT_SIZE", 20 * request.param)
 
 
 @pytest.mark.parametrize(
@@ -108,8 +110,8 @@ def test_an_overlong_record_costs_only_itself(store, tmp_path, monkeypatch):
 def test_one_verb_files(store, tmp_path):
     rows = [{"fq": 2, "ACC": f"word{n}"} for n in range(30)]
     rare = [{"fq": 1, "ACC": "NULL"}]
-    files = {"húz.test.json": rows, "copy.json": rows, "ad.json": rare, "kap.json": rare}
-    taken(store, *(write(tmp_path / name, content) for name, content in files.items()))
+    contents = {"húz.test.json": rows, "copy.json": rows, "ad.json": rare, "kap.json": rare}
+    taken(store, *(write(tmp_path / name, content) for name, content in contents.items()))
     taken(store, tmp_path / "copy.json", verb="vet")
     assert Corpus(store).verbs() == {"ad": 1, "húz": 60, "kap": 1, "vet": 60}
     assert str(Corpus(store).pvccs("húz")[0]) == "húz + NOM + ACC"

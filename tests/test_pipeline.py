@@ -17,7 +17,7 @@ from verblattice.daemon.worker import Worker
 from verblattice.lattice.notation import json_spelling
 from verblattice.lattice.thresholds import Thresholds
 from verblattice.records.clause import Clause
-from verblattice.records.intake import Intake
+from verblattice.records.intake import Intake, Tally
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
 from verblattice.records.published import Pvcc
@@ -36,7 +36,8 @@ class Pipeline:
         self.worker.take(1)
 
     def add(self, clauses):
-        self.sink.add(Intake(msgspec.convert(clauses, list[Clause])))
+        intake, tally = Intake(msgspec.convert(clauses, list[Clause])), Tally()
+        self.sink.add(self.sink.converter()([intake], tally), tally)
         self.sink.commit(None)
 
     def finish(self):

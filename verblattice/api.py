@@ -2,7 +2,7 @@
 
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ from verblattice.daemon.settings import Counting
 from verblattice.errors import VerblatticeError
 from verblattice.records.batch import Kind
 from verblattice.records.limits import MAX_VERTICES
-from verblattice.records.profile import Profile, language_code
+from verblattice.records.profile import Profile
 from verblattice.records.published import Pvcc, VerbList
 from verblattice.store import queries
 from verblattice.store.store import Store
@@ -38,6 +38,7 @@ class Corpus:
         verb: str | None = None,
         encoding: str = "utf-8",
         shards: int | None = None,
+        free_fillers: str | Iterable[str] | None = None,
         stay: float | None = None,
         jump: float | None = None,
         min_frequency: int | None = None,
@@ -48,7 +49,7 @@ class Corpus:
         from verblattice.daemon.ingest import ingest
         from verblattice.formats.text import text_files
 
-        profile = Profile(language and language_code(language), shards)
+        profile = Profile.requested(language, shards, free_fillers)
         counting = Counting(profile, stay, jump, min_frequency, max_length, max_vertices)
         sources = text_files(files, encoding)
         with _one_at_a_time:

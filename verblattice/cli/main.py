@@ -1,6 +1,5 @@
 """The `verblattice` command."""
 
-import gc
 import logging
 import os
 import sys
@@ -8,9 +7,10 @@ import sys
 import typer
 
 from verblattice import logs
-from verblattice.cli import ingest, pvcc, run, send, subscribe
+from verblattice.cli import clauses, ingest, pvcc, run, send, subscribe
 from verblattice.cli.output import say
 from verblattice.errors import VerblatticeError
+from verblattice.processes import collect_garbage_rarely
 
 app = typer.Typer(
     help="An always-current inventory of verb constructions, from a stream of parsed text.",
@@ -21,7 +21,7 @@ app = typer.Typer(
 )
 
 PANELS = {
-    "Putting text in": (ingest.ingest, send.send, run.run),
+    "Putting text in": (ingest.ingest, send.send, run.run, clauses.clauses),
     "Getting constructions out": (pvcc.pvcc, subscribe.subscribe),
 }
 for panel, commands in PANELS.items():
@@ -30,8 +30,7 @@ for panel, commands in PANELS.items():
 
 
 def main() -> None:
-    # Records make few cycles, and by default the collector would scan them over and over.
-    gc.set_threshold(100_000, 20, 20)
+    collect_garbage_rarely()
     logging.basicConfig(format="%(message)s")
     logs.silence_kafka()
     try:

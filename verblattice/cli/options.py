@@ -15,7 +15,7 @@ from verblattice.consumers.broker import Broker, Mechanism
 from verblattice.daemon.settings import Counting
 from verblattice.errors import VerblatticeError
 from verblattice.records.limits import MAX_VERTICES
-from verblattice.records.profile import Profile, language_code
+from verblattice.records.profile import Profile
 
 PASSWORD_VARIABLE = "VERBLATTICE_SASL_PASSWORD"
 
@@ -50,8 +50,17 @@ def profile_options(
         int | None,
         setting("shards", "The most daemons that can share it. Default: 8.", _CORPUS),
     ] = None,
+    free_fillers: Annotated[
+        str | None,
+        setting(
+            "free-fillers",
+            "Fillers to leave free in ready-made clauses: words, or the preset hu-pronouns.",
+            _CORPUS,
+            metavar="A,B,...",
+        ),
+    ] = None,
 ) -> Profile:
-    return Profile(language and language_code(language), shards)
+    return Profile.requested(language, shards, free_fillers)
 
 
 def including(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -24,6 +24,11 @@ def say(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
+def counted(number: int, plural: str) -> str:
+    noun, space, rest = plural.partition(" ")
+    return f"{number:,} {noun.removesuffix('s') if number == 1 else noun}{space}{rest}"
+
+
 def show(
     records: Iterable[Any], output: str, table: Sequence[Column], sheet: Sequence[Column]
 ) -> int:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from verblattice.cli.output import say
+from verblattice.cli.output import counted, say
 
 if TYPE_CHECKING:
     from verblattice.consumers.files import Summary
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 SOME_REFUSED = 3
 """The exit status when good records were kept and bad ones were not."""
+_NAMES = {"pvcc": "pVCCs", "vpc": "VPCs"}
 
 
 def report(name: str, problem: "Problem") -> None:
@@ -25,13 +26,16 @@ def conclude(summary: "Summary", done: str) -> None:
     for failure in summary.failures:
         say(f"verblattice: {failure}")
     if +summary.taken or summary.refused or not summary.failures:
-        say(f"{done} {_listing(summary.taken) or 'nothing'}.")
+        giving = f", giving {_listing(summary.extracted)}" if summary.extracted else ""
+        say(f"{done} {_listing(summary.taken) or 'nothing'}{giving}.")
+        if summary.skipped:
+            say(f"Skipped {_listing(summary.skipped)}.")
         if summary.refused:
             say(f"Refused {summary.refused.total():,} ({_listing(summary.refused)}).")
         if summary.listed:
-            lists = " and ".join(f"{n:,} {kind}s" for kind, n in summary.listed.items() if n)
-            lists = lists.replace("pvcc", "pVCC").replace("vpc", "VPC") or "no constructions yet"
-            say(f"The store holds {summary.verbs:,} verbs, with {lists}.")
+            lists = Counter({_NAMES[kind]: count for kind, count in summary.listed.items()})
+            verbs = counted(summary.verbs, "verbs")
+            say(f"The store holds {verbs}, with {_listing(lists) or 'no constructions yet'}.")
     if summary.suspended:
         say(f"Past --max-vertices, and so not up to date: {', '.join(summary.suspended)}.")
     if summary.failures:
@@ -41,4 +45,4 @@ def conclude(summary: "Summary", done: str) -> None:
 
 
 def _listing(counts: Counter[str]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
+    return ", ".join(counted(count, name) for name, count in counts.items() if count)

@@ -10,7 +10,7 @@ from verblattice.cli.options import (
 from verblattice.cli.output import progress_bars
 from verblattice.cli.reporting import conclude, report
 from verblattice.consumers.broker import Broker
-from verblattice.records.profile import Profile, language_code
+from verblattice.records.profile import Profile
 
 
 @including(broker=broker_options)
@@ -29,7 +29,7 @@ def send(
     from verblattice.consumers.kafka.sending import KafkaSink
     from verblattice.formats.text import text_files
 
-    sources, request = text_files(files, encoding), Profile(language and language_code(language))
+    sources, request = text_files(files, encoding), Profile.requested(language)
     with KafkaSink.opened(required(broker), request) as sink, progress_bars() as progress:
         reader = FileReader(sink, report, verb)
         reader.read_all(sources, progress)

@@ -1,11 +1,11 @@
 """Reading files, each part of each once, into a store or to Kafka."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
+from functools import partial
+from itertools import chain, takewhile
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from verblattice.consumers.marks import Digest, Mark, Marks, advanced, opening_of
 from verblattice.errors import StoreError, VerblatticeError
@@ -13,12 +13,19 @@ from verblattice.formats.base import Format
 from verblattice.formats.json_lines import OneVerb
 from verblattice.formats.recognition import recognise, verb_in_name
 from verblattice.formats.text import Block, TextFile, blocks
+from verblattice.processes import in_order
 from verblattice.records.decoding import Problem
-from verblattice.records.intake import Intake
+from verblattice.records.intake import Intake, Tally
 from verblattice.records.limits import MAX_MESSAGE_BYTES
 
+Converter = Callable[[Iterable[Intake], Tally], Any]
+"""It can be pickled, and so can what it returns."""
 Progress = Callable[[str, int, int | None], None]
 """Is told the stage, how much of it is done, and of how much."""
+
+
+TASK_SIZE = 2**22
+"""The characters that a helper process is given at once."""
 
 
 class Sink(Protocol):
@@ -30,18 +37,17 @@ class Sink(Protocol):
     def begin(self, file_format: Format, opening: int | None) -> Marks:
         """Make ready for a file, or refuse its format. `opening` is None for a pipe."""
 
-    def add(self, intake: Intake) -> None: ...
+    def converter(self) -> Converter:
+        """What turns records into the form that `add` takes."""
+
+    def add(self, converted: Any, tally: Tally) -> None: ...
 
     def commit(self, mark: Mark | None) -> None:
         """Make what was added, and the mark, last: together or not at all."""
 
 
 @dataclass
-class Summary:
-    taken: Counter[str] = field(default_factory=Counter)
-    """Records, by kind."""
-    refused: Counter[str] = field(default_factory=Counter)
-    """Records, by reason."""
+class Summary(Tally):
     repeats: list[str] = field(default_factory=list)
     """Files that held nothing new."""
     failures: list[str] = field(default_factory=list)
@@ -113,21 +119,23 @@ class FileReader:
         mark: Mark | None,
     ) -> Iterator[None]:
         uncommitted, reached = 0, mark
+        if self.growing:
+            new = takewhile(
+                lambda b: b.closed or b.overlong or file_format.is_finished(b.text), new
+            )
+        work = partial(_convert, file_format, self.sink.converter())
+        results = in_order(work, _tasks(new), lambda task: _size(task) >= TASK_SIZE)
         try:
-            for block in new:
-                intake = Intake()
-                if not block.overlong:
-                    if self.growing and not (block.closed or file_format.is_finished(block.text)):
-                        break
-                    file_format.read(block.text, block.first_line, intake)
-                elif block.first_line:
-                    detail = f"the record is over {MAX_MESSAGE_BYTES:,} characters"
-                    intake.problems.append(Problem(block.first_line, "limit", detail))
-                self._take(name, intake)
-                digest.update(block.text)
+            for task, (converted, tally, problems) in results:
+                self.sink.add(converted, tally)
+                self.summary.add(tally)
+                for problem in problems:
+                    self.report(name, problem)
+                for block in task:
+                    digest.update(block.text)
                 # A refused last record stays unread, as it may only be unfinished.
-                if block.closed or any(intake.counts().values()):
-                    uncommitted += len(block.text)
+                if task[-1].closed or tally.taken.total():
+                    uncommitted += _size(task)
                     reached = mark and advanced(mark, digest)
                 if uncommitted >= self.sink.commit_size:
                     uncommitted, mark = 0, reached
@@ -141,13 +149,45 @@ class FileReader:
         if uncommitted:
             self.sink.commit(reached)
 
-    def _take(self, name: str, intake: Intake) -> None:
-        self.sink.add(intake)
-        self.summary.taken.update(intake.counts())
-        for problem in intake.problems:
-            if not problem.kept:
-                self.summary.refused[problem.reason] += 1
-            self.report(name, problem)
+
+def _tasks(new: Iterator[Block]) -> Iterator[list[Block]]:
+    """Runs of blocks. One that is not closed stands alone."""
+    task: list[Block] = []
+    try:
+        for block in new:
+            if task and not (block.closed and task[-1].closed and _size(task) < TASK_SIZE):
+                yield task
+                task = []
+            task.append(block)
+    except VerblatticeError:
+        yield from [task] * bool(task)
+        raise
+    yield from [task] * bool(task)
+
+
+def _size(task: list[Block]) -> int:
+    return sum(len(block.text) for block in task)
+
+
+def _convert(
+    file_format: Format, converter: Converter, task: list[Block]
+) -> tuple[Any, Tally, list[Problem]]:
+    """It may run in a helper process."""
+    tally, problems = Tally(), list[Problem]()
+
+    def intakes() -> Iterator[Intake]:
+        for block in task:
+            intake = Intake()
+            if not block.overlong:
+                file_format.read(block.text, block.first_line, intake)
+            elif block.first_line:
+                detail = f"the record is over {MAX_MESSAGE_BYTES:,} characters"
+                intake.problems.append(Problem(block.first_line, "limit", detail))
+            tally.count(intake)
+            problems.extend(intake.problems)
+            yield intake
+
+    return converter(intakes(), tally), tally, problems
 
 
 def naming(file: TextFile, error: VerblatticeError) -> str:

@@ -1,9 +1,19 @@
 """What the input topics' messages may hold."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from verblattice.records.intake import DECODERS, Intake
+import msgspec
+
+from verblattice.errors import RecordError
+from verblattice.formats.conllu import Conllu
+from verblattice.records.decoding import Problem
+from verblattice.records.intake import DECODERS, Intake, Tally
+from verblattice.records.limits import MAX_MESSAGE_BYTES
 from verblattice.records.profile import Profile
+
+SENT_BYTES = 2**19
+_CONLLU_START = re.compile(rb"(\xef\xbb\xbf)?\s*[#1]")
 
 
 def message_reader(topic: str, profile: Profile) -> Callable[[bytes, Intake], None]:
@@ -13,4 +23,38 @@ def message_reader(topic: str, profile: Profile) -> Callable[[bytes, Intake], No
     def read_records(value: bytes, intake: Intake) -> None:
         decoder.read_message(value, getattr(intake, topic), intake.problems)
 
-    return read_records
+    def read_sentences(value: bytes, intake: Intake) -> None:
+        try:
+            if not profile.language:
+                raise RecordError("language", "parsed text needs a daemon run with --language")
+            if profile.subject not in (None, Conllu.subject):
+                raise RecordError("language", f"this corpus's subject slot is {profile.subject}")
+            if len(value) > MAX_MESSAGE_BYTES or not _CONLLU_START.match(value):
+                return read_records(value, intake)
+        except RecordError as error:
+            return intake.problems.append(Problem.of(0, error, value))
+        text = value.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+        return Conllu(text, None).read(text, 1, intake)
+
+    return read_sentences if topic == "sentences" else read_records
+
+
+def as_messages(intakes: Iterable[Intake], _: Tally) -> list[tuple[str, bytes]]:
+    """Each with its topic."""
+    return [
+        (topic, value)
+        for intake in intakes
+        for topic in DECODERS
+        for value in _packed([record.wire() for record in getattr(intake, topic)])
+    ]
+
+
+def _packed(records: Sequence[object]) -> Iterator[bytes]:
+    if not records:
+        return
+    value = msgspec.msgpack.encode(records)
+    if len(value) <= SENT_BYTES or len(records) == 1:
+        yield value
+    else:
+        yield from _packed(records[: len(records) // 2])
+        yield from _packed(records[len(records) // 2 :])

@@ -2,23 +2,39 @@
 
 import time
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 
 import msgspec
 
+from verblattice.clauses.extract import extract
+from verblattice.clauses.languages import language
 from verblattice.records.batch import LEDGER_VERSION, Batch, Chunk, Example, Kind, LoggedClause
 from verblattice.records.clause import Clause
-from verblattice.records.intake import Intake
+from verblattice.records.intake import Intake, Tally
 from verblattice.records.profile import Profile
+from verblattice.records.sentence import Sentence
 
 _encode = msgspec.msgpack.Encoder().encode
 
 
-class Router:
-    def __init__(self, profile: Profile) -> None:
-        self.profile = profile
-        self._start_afresh()
+def route(profile: Profile, intakes: Iterable[Intake], tally: Tally) -> list[Batch]:
+    router = Router(profile, tally)
+    for intake in intakes:
+        router.add(intake)
+    return router.batches()
 
-    def _start_afresh(self) -> None:
+
+def leave_free(clauses: list[Clause], fillers: frozenset[str]) -> None:
+    for clause in clauses if fillers else ():
+        if not fillers.isdisjoint(clause.slots.values()):
+            clause.slots = {s: None if f in fillers else f for s, f in clause.slots.items()}
+
+
+class Router:
+    def __init__(self, profile: Profile, tally: Tally) -> None:
+        self.profile, self.tally = profile, tally
+        self._language = language(profile.language)
+        self._free_fillers = frozenset(profile.free_fillers or ())
         self._received: float | None = None
         self._records: dict[Kind, dict[str, list[bytes]]] = {k: defaultdict(list) for k in Kind}
         self._repeats: Counter[tuple[Kind, str]] = Counter()
@@ -26,22 +42,22 @@ class Router:
 
     def add(self, intake: Intake) -> None:
         self._received = self._received or time.time()
+        leave_free(intake.clauses, self._free_fillers)
         self._add_clauses(intake.clauses)
+        for sentence in intake.sentences:
+            self._add_sentence(sentence)
 
-    def drain(self) -> list[Batch]:
-        """Everything added since the last call."""
+    def batches(self) -> list[Batch]:
         chunks: dict[int, list[Chunk]] = defaultdict(list)
         for kind, by_verb in self._records.items():
             for verb, records in by_verb.items():
                 occurrences = len(records) + self._repeats.get((kind, verb), 0)
                 chunk = Chunk(kind, verb, len(records), occurrences, b"".join(records))
                 chunks[self.profile.shard_of(verb)].append(chunk)
-        batches = [
+        return [
             Batch(LEDGER_VERSION, shard, self._received or 0, chunks[shard], self._examples[shard])
             for shard in sorted(chunks)
         ]
-        self._start_afresh()
-        return batches
 
     def _add_clauses(self, clauses: list[Clause]) -> None:
         by_verb = self._records[Kind.PVCC]
@@ -53,6 +69,17 @@ class Router:
             if clause.count > 1:
                 self._repeats[Kind.PVCC, clause.verb] += clause.count - 1
             by_verb[clause.verb].append(_encode(LoggedClause(clause.slots, clause.count, example)))
+
+    def _add_sentence(self, sentence: Sentence) -> None:
+        by_shard, by_verb = defaultdict(list), self._records[Kind.PVCC]
+        for clause in extract(sentence, self._language, self.tally.skipped):
+            by_shard[self.profile.shard_of(clause.verb)].append(clause)
+        for shard, clauses in by_shard.items():
+            packed = _encode(Example(sentence.text, sentence.source, clauses))
+            example = self._add_example(shard, packed)
+            self.tally.extracted["clauses"] += len(clauses)
+            for clause in clauses:
+                by_verb[clause.verb].append(_encode(LoggedClause(clause.slots, 1, example)))
 
     def _add_example(self, shard: int, packed: bytes) -> int:
         """The clauses of one sentence come together, and share it."""

@@ -29,7 +29,8 @@ def ingest(
             pass  # With nothing to read, a new store can only be a mistyped name.
     metrics = Metrics()
     with Store(path, write=True) as store:
-        reader = FileReader(StoreSink(store, counting.profile, metrics, COMMIT_SIZE), report, verb)
+        sink = StoreSink(store, counting.profile, metrics, COMMIT_SIZE)
+        reader = FileReader(sink, report, verb)
         store.amend(thresholds=counting.thresholds(store.about.thresholds))
         reader.read_all(files, progress)
         summary = reader.summary

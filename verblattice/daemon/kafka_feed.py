@@ -1,6 +1,7 @@
 """The daemon on Kafka. It meets any trouble there by dropping its connections and starting over."""
 
 import socket
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -17,6 +18,7 @@ from verblattice.daemon.loop import Daemon
 from verblattice.daemon.owner import Owner
 from verblattice.errors import VerblatticeError
 from verblattice.logs import LogFormat
+from verblattice.records.intake import Tally
 
 RETRY_SECONDS = 1
 
@@ -100,9 +102,6 @@ class KafkaFeed:
             return
         self._daemon.health.set("routing", report.trouble)
         metrics.reconnects.inc(bool(report.trouble))
-        for kind, count in report.taken.items():
-            metrics.taken.labels(kind).inc(count)
-        for reason, count in report.refused.items():
-            metrics.refused.labels(reason).inc(count)
+        metrics.count(Tally(**{name: Counter(counts) for name, counts in report.counts.items()}))
         if report.lag is not None:
             metrics.lag.labels("input").set(report.lag)

@@ -10,9 +10,9 @@ from prometheus_client import (
 )
 
 from verblattice.records.batch import Kind
-from verblattice.records.intake import DECODERS
+from verblattice.records.intake import DECODERS, Tally
 
-REASONS = ("malformed", "invalid", "limit", "encoding")
+REASONS = ("malformed", "invalid", "limit", "encoding", "lemmas", "trees", "labels", "language")
 SECONDS = (0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120, 600)
 
 disable_created_metrics()
@@ -26,6 +26,7 @@ class Metrics:
 
         self.taken = counter("records_taken", "Input records accepted.", "kind")
         self.refused = counter("records_refused", "Input records refused.", "reason")
+        self.extracted = counter("records_extracted", "What parsed text gave.", "kind")
         self.lag = gauge("consumer_lag", "Kafka offsets still to read.", "stage")
         self.ready = gauge("ready", "1 when input flows and every owned shard is caught up.")
         self.reconnects = counter("reconnects", "Fresh starts after an error from Kafka.")
@@ -52,6 +53,15 @@ class Metrics:
         for kind in Kind:
             self.added.labels(kind.label)
             self.removed.labels(kind.label)
+
+    def count(self, tally: Tally) -> None:
+        for counter, counts in (
+            (self.taken, tally.taken),
+            (self.refused, tally.refused),
+            (self.extracted, tally.extracted),
+        ):
+            for label, count in counts.items():
+                counter.labels(label).inc(count)
 
     def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
         return Counter(name, meaning, labels, "verblattice", registry=self.registry)

@@ -108,8 +108,7 @@ class Owner:
         """The batches and the position after them commit together, so each counts once."""
         batches = [batch for records in polled.values() for batch in map(_decode, records) if batch]
         with self._daemon.metrics.commit_time.time(), self._daemon.store.writing() as cursors:
-            for batch in batches:
-                log.append(cursors, batch)
+            log.append(cursors, batches)
             for _, shard in polled:
                 state = log.get_shard(cursors, shard)
                 state.position = self._positions[shard] = positions[shard]

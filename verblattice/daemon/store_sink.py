@@ -1,14 +1,16 @@
 """Files into a store."""
 
 from collections.abc import Callable
+from functools import partial
 
+from verblattice.consumers.files import Converter
 from verblattice.consumers.marks import Mark, Marks
-from verblattice.consumers.route import Router
+from verblattice.consumers.route import route
 from verblattice.daemon.metrics import Metrics
 from verblattice.errors import VerblatticeError
 from verblattice.formats.base import Format
 from verblattice.records.batch import Batch
-from verblattice.records.intake import Intake
+from verblattice.records.intake import Tally
 from verblattice.records.profile import Profile
 from verblattice.store import files, log
 from verblattice.store.store import Store
@@ -31,7 +33,7 @@ class StoreSink:
         store.amend(profile=store.about.profile.joined(request).settled())
         self.commit_size = commit_size
         self._store, self._metrics, self._on_stored = store, metrics, on_stored
-        self._router = Router(store.about.profile)
+        self._batches: list[Batch] = []
         self._subject: str | None = None
         with store.reading() as cursors:
             self._marks = Marks(files.all_marks(cursors))
@@ -41,20 +43,19 @@ class StoreSink:
         self._subject = file_format.subject
         return self._marks
 
-    def add(self, intake: Intake) -> None:
-        self._router.add(intake)
-        for kind, count in intake.counts().items():
-            self._metrics.taken.labels(kind).inc(count)
-        for problem in intake.problems:
-            self._metrics.refused.labels(problem.reason).inc(not problem.kept)
+    def converter(self) -> Converter:
+        return partial(route, self._store.about.profile)
+
+    def add(self, converted: list[Batch], tally: Tally) -> None:
+        self._batches += converted
+        self._metrics.count(tally)
 
     def commit(self, mark: Mark | None) -> None:
-        batches, store = self._router.drain(), self._store
+        store, batches, self._batches = self._store, self._batches, []
         if batches:
             store.amend(profile=store.about.profile.joined(Profile(subject=self._subject)))
         with self._metrics.commit_time.time(), store.writing() as cursors:
-            for batch in batches:
-                log.append(cursors, batch)
+            log.append(cursors, batches)
             if mark:
                 files.put_mark(cursors, mark.key(), mark.packed())
         if mark:

@@ -14,6 +14,8 @@ FREE = "NULL"
 class JsonLines(Format):
     def __init__(self, topic: str) -> None:
         self.topic = topic
+        self.needs_language = topic != "clauses"
+        self.subject = "SBJ" if topic == "sentences" else None
 
     def read(self, text: str, first_line: int, intake: Intake) -> None:
         records = getattr(intake, self.topic)
@@ -26,10 +28,9 @@ class JsonLines(Format):
 class OneVerb(JsonLines):
     """`{"fq": 3, "ACC": "idő", "INS": "NULL"}`: one verb a file."""
 
-    subject = CASE_SUBJECT
-
     def __init__(self, verb: str) -> None:
-        self.verb = verb
+        super().__init__("clauses")
+        self.verb, self.subject = verb, CASE_SUBJECT
 
     def read(self, text: str, first_line: int, intake: Intake) -> None:
         read_each_line(text, first_line, self._parse, False, intake.clauses, intake.problems)

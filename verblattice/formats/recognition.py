@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from verblattice.errors import VerblatticeError
+from verblattice.formats import conllu, mazsola
 from verblattice.formats.base import Format
 from verblattice.formats.json_lines import JsonLines, OneVerb, as_object
 from verblattice.formats.text import STANDARD_INPUT
@@ -30,12 +31,21 @@ def recognise(name: str, opening: str, verb: str | None) -> Format:
         fields = as_object(line) or {}
         if "verb" in fields and "slots" in fields:
             return JsonLines("clauses")
+        if "tokens" in fields:
+            return JsonLines("sentences")
         if "fq" in fields:
             if not verb:
                 raise VerblatticeError(f"{name} holds one verb's clauses; name it with --verb")
             return OneVerb(verb)
     if lines[0].startswith("{"):
         return JsonLines("clauses")
+    start = "\n".join(lines)
+    if conllu.COLUMNS_HEADER.search(start) or conllu.WORD_LINE.search(opening):
+        return conllu.Conllu(opening, Path(name).name).vet(opening)
+    if mazsola.VERB.search(start):
+        return mazsola.Mazsola()
+    if re.search(r"^1 +(\S+ +){7}", start, re.MULTILINE):
+        raise UnknownFormatError(f"{name} is like CoNLL-U, but has spaces in place of its tabs")
     raise UnknownFormatError(f"{name} is in no known format; it starts {lines[0][:40]!r}")
 
 

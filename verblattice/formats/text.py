@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 import zstandard
 
-from verblattice.errors import VerblatticeError
+from verblattice.errors import RecordError, VerblatticeError
 from verblattice.records.limits import MAX_MESSAGE_BYTES
 
 PIECE = 2**18
@@ -77,6 +77,13 @@ class TextFile:
             raise VerblatticeError(f"cannot read {self.name}: {cause}") from None
 
 
+def check_decoded(text: str) -> None:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise RecordError("encoding", "it holds bytes that are not valid text") from None
+
+
 def text_files(names: Iterable[str | Path], encoding: str) -> list[TextFile]:
     """A mistyped name stops the work before any of it is done."""
     files = [TextFile(str(name), encoding) for name in names]
@@ -99,7 +106,8 @@ class Layout(NamedTuple):
 
 
 LINES = Layout.parted_by(r"\n")
-PARAGRAPHS = Layout.parted_by(r"\n[ \t]*\n")
+# The exception is for a word that is itself a line break, as spaCy writes them.
+PARAGRAPHS = Layout.parted_by(r"\n[ \t]*\n(?!\t[^\t])")
 
 
 class Block(NamedTuple):

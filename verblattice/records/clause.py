@@ -31,13 +31,17 @@ class Clause(Struct, omit_defaults=True, gc=False):
     text: Text | None = None
     source: Source | None = None
 
-    def check(self, plain: bool) -> None:
+    def checked(self, plain: bool) -> "Clause":
         """Bring it to NFC, unless it is known to be `plain`, and test what its types cannot."""
         if not plain:
             self._compose()
         if len(self.slots) > ALWAYS_FITTING_SLOTS and (size := cube_size(self.slots)) > MAX_CUBE:
             shown = f"{size:,}" if size < 10**12 else "over 10^12"
             raise RecordError("limit", f"its double cube has {shown} vertices; the limit is 3^10")
+        return self
+
+    def wire(self) -> "Clause":
+        return self
 
     def _compose(self) -> None:
         slots = {

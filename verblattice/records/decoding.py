@@ -11,12 +11,16 @@ from msgspec import Raw, Struct
 from verblattice.errors import RecordError
 from verblattice.records.limits import MAX_MESSAGE_BYTES, MAX_MESSAGE_RECORDS
 
+R = TypeVar("R")
+R_co = TypeVar("R_co", covariant=True)
 
-class Record(Protocol):
-    def check(self, plain: bool) -> None: ...
 
+class Written(Protocol[R_co]):
+    """A record as users write it."""
 
-R = TypeVar("R", bound=Record)
+    def checked(self, plain: bool) -> R_co:
+        """The form in which it is worked on. `plain` says that its text is known to be in NFC."""
+
 
 DECODING_ERRORS = (RecordError, msgspec.DecodeError, UnicodeError, RecursionError, TypeError)
 # Every MessagePack map or array starts with a byte from this range, and no JSON text does.
@@ -61,7 +65,7 @@ def is_messagepack(value: bytes) -> bool:
 class Decoder(Generic[R]):
     """Each method adds the good records to one list, and what was wrong to another."""
 
-    def __init__(self, kind: type[R]) -> None:
+    def __init__(self, kind: type[Written[R]]) -> None:
         either: Any = kind | list[kind]  # type: ignore[valid-type]
         self._line = msgspec.json.Decoder(kind).decode
         self._json = msgspec.json.Decoder(either).decode
@@ -71,7 +75,7 @@ class Decoder(Generic[R]):
     def read_lines(self, text: str, first_line: int, good: list[R], bad: list[Problem]) -> None:
         decode, plain = self._line, is_plain(text)
 
-        def parse(line: str) -> R:
+        def parse(line: str) -> Written[R]:
             return decode(line.lstrip("\ufeff"))
 
         read_each_line(text, first_line, parse if "\ufeff" in text else decode, plain, good, bad)
@@ -86,14 +90,11 @@ class Decoder(Generic[R]):
                 decoded = self._messagepack(value) if packed else self._json(value)
                 plain = not packed and value.isascii() and b"\\u" not in value
                 if type(decoded) is not list:
-                    decoded.check(plain)
-                    good.append(decoded)
+                    good.append(decoded.checked(plain))
                     return
                 _check_number(decoded)
                 plain = plain or is_plain(msgspec.json.encode(decoded).decode())
-                for record in decoded:
-                    record.check(plain)
-                good += decoded
+                good += [record.checked(plain) for record in decoded]
             except DECODING_ERRORS:
                 self._read_one_by_one(value, packed, good, bad)
         except DECODING_ERRORS as error:
@@ -111,9 +112,7 @@ class Decoder(Generic[R]):
         _check_number(parts)
         for index, part in enumerate(parts):
             try:
-                record = codec.decode(part, type=self._kind)
-                record.check(False)
-                good.append(record)
+                good.append(codec.decode(part, type=self._kind).checked(False))
             except DECODING_ERRORS as error:
                 bad.append(Problem.of(index, error, part))
 
@@ -121,7 +120,7 @@ class Decoder(Generic[R]):
 def read_each_line(
     text: str,
     first_line: int,
-    parse: Callable[[str], R],
+    parse: Callable[[str], Written[R]],
     plain: bool,
     good: list[R],
     bad: list[Problem],
@@ -129,9 +128,7 @@ def read_each_line(
     """For every format that has a record on each line. Blank lines are passed over."""
     for number, line in enumerate(text.split("\n"), first_line):
         try:
-            record = parse(line)
-            record.check(plain)
-            good.append(record)
+            good.append(parse(line).checked(plain))
         except DECODING_ERRORS as error:
             if line.strip("\ufeff").strip():
                 bad.append(Problem.of(number, error))

@@ -10,6 +10,7 @@ MAX_WORD = 200
 MAX_CLAUSE_BYTES = 2 * MAX_SLOTS * (4 * MAX_WORD + 3) + 32
 MAX_COUNT = 10**9
 MAX_TEXT = 100_000
+MAX_SENTENCE_WORDS = 5_000
 MAX_SOURCE = 1_000
 MAX_MESSAGE_BYTES = 4 * 2**20
 """Also the limit on one record in a file."""

@@ -2,10 +2,13 @@
 
 import re
 import zlib
+from collections.abc import Iterable
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Struct
 
+from verblattice.clauses.languages import FILLER_PRESETS
 from verblattice.errors import VerblatticeError
 
 DEFAULT_SHARDS = 8
@@ -32,6 +35,20 @@ class Profile(Struct, frozen=True):
     def __post_init__(self) -> None:
         if self.shards is not None and not 1 <= self.shards <= MAX_SHARDS:
             raise VerblatticeError(f"--shards must be from 1 to {MAX_SHARDS}, not {self.shards}")
+
+    @classmethod
+    def requested(
+        cls,
+        language: str | None = None,
+        shards: int | None = None,
+        free_fillers: str | Iterable[str] | None = None,
+    ) -> "Profile":
+        """As a user gives it. Fillers are words and presets: a list, or a string with commas."""
+        if free_fillers is not None:
+            names = free_fillers.split(",") if isinstance(free_fillers, str) else free_fillers
+            names = [normalize("NFC", name.strip()) for name in names if name.strip()]
+            free_fillers = tuple(sorted({w for n in names for w in FILLER_PRESETS.get(n, [n])}))
+        return cls(language and _language_code(language), shards, free_fillers)
 
     def settled(self) -> "Profile":
         """With defaults for what any record depends on."""
@@ -68,7 +85,7 @@ def _shown(value: object) -> str:
     return str(value)
 
 
-def language_code(given: str) -> str:
+def _language_code(given: str) -> str:
     """`en`, `EN`, `en-GB` and `en_US` are all English."""
     if not (match := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", given.strip().lower())):
         raise VerblatticeError(f"a language is a code such as en, de, es or hu, not {given!r}")

@@ -4,21 +4,24 @@ A shard's chunks lie in the order of their arrival, and each names the one befor
 verb. Keys in verb order would cost a page written for every verb in every commit.
 """
 
+import io
 import struct
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
 
+import msgpack
 import msgspec
 from msgspec import Struct
 
-from verblattice.records.batch import Batch, Example
-from verblattice.store.heads import NO_CHUNK, Head, VerbKey, decode_head, encode_head
+from verblattice.records.batch import Batch, Chunk, Example, Kind
+from verblattice.store.heads import Head, VerbKey, decode_head, encode_head
 from verblattice.store.store import Cursors
 
 _KEY = struct.Struct(">BQ")
-# The verb's chunk before this one, its records before this one, and the number of the batch's
-# first example. That last is a MessagePack integer, and readers get it along with the records.
-_HEADER = struct.Struct(">qqBQ")
-_UINT64 = 0xCF
-_LINK_SIZE = 16
+# A chunk starts with the number of the verb's chunk before it, and the revision that one reached.
+_LINK = struct.Struct(">qq")
 
 
 class ShardState(Struct):
@@ -37,38 +40,86 @@ def put_shard(cursors: Cursors, shard: int, state: ShardState) -> None:
     cursors.shards.put(bytes((shard,)), msgspec.msgpack.encode(state))
 
 
-def append(cursors: Cursors, batch: Batch) -> None:
-    shard, state = batch.shard, get_shard(cursors, batch.shard)
+def append(cursors: Cursors, batches: Iterable[Batch]) -> None:
+    by_shard = defaultdict(list)
+    for batch in batches:
+        by_shard[batch.shard].append(batch)
+    for shard, its_batches in by_shard.items():
+        state = get_shard(cursors, shard)
+        _append_chunks(cursors, shard, state, _with_examples(cursors, shard, state, its_batches))
+        put_shard(cursors, shard, state)
+
+
+def _with_examples(
+    cursors: Cursors, shard: int, state: ShardState, batches: list[Batch]
+) -> dict[tuple[Kind, str], Chunk]:
+    """Store the batches' examples, and join their chunks into one for each log."""
+    joined: dict[tuple[Kind, str], Chunk] = {}
+    for batch in batches:
+        base = msgspec.msgpack.encode(state.examples) if batch.examples else b""
+        examples = enumerate(batch.examples, state.examples)
+        cursors.examples.putmulti((_KEY.pack(shard, number), packed) for number, packed in examples)
+        state.examples += len(batch.examples)
+        for chunk in batch.chunks:
+            if whole := joined.get(key := (chunk.kind, chunk.verb)):
+                whole.records += chunk.records
+                whole.occurrences += chunk.occurrences
+                whole.packed += base + chunk.packed
+            else:
+                packed = bytearray(base + chunk.packed)
+                joined[key] = Chunk(*key, chunk.records, chunk.occurrences, packed)  # type: ignore[arg-type]
+    return joined
+
+
+def _append_chunks(
+    cursors: Cursors, shard: int, state: ShardState, chunks: dict[tuple[Kind, str], Chunk]
+) -> None:
     get_head, put_head, put_chunk = cursors.heads.get, cursors.heads.put, cursors.log.put
-    for number, chunk in enumerate(batch.chunks, state.chunks):
+    for number, chunk in enumerate(chunks.values(), state.chunks):
         key = bytes((shard, chunk.kind)) + chunk.verb.encode()
         packed = get_head(key)
         head = Head() if packed is None else decode_head(packed)
-        header = _HEADER.pack(head.last_chunk, head.records, _UINT64, state.examples)
-        put_chunk(_KEY.pack(shard, number), header + chunk.packed)
+        put_chunk(
+            _KEY.pack(shard, number), _LINK.pack(head.last_chunk, head.records) + chunk.packed
+        )
         head.last_chunk = number
         head.records += chunk.records
         head.occurrences += chunk.occurrences
         put_head(key, encode_head(head))
-    examples = enumerate(batch.examples, state.examples)
-    cursors.examples.putmulti((_KEY.pack(shard, number), packed) for number, packed in examples)
-    state.chunks += len(batch.chunks)
-    state.examples += len(batch.examples)
-    put_shard(cursors, shard, state)
+    state.chunks += len(chunks)
 
 
 def read(cursors: Cursors, key: VerbKey, head: Head, start: int, stop: int) -> bytes:
-    """The verb's records from revision `start` to `stop`, each of which ends a chunk.
+    """The verb's records from revision `start` to `stop`.
 
     They are MessagePack arrays. An integer among them is the base of the example numbers after it.
     """
     chunks, number, end = [], head.last_chunk, head.records
-    while end > start and number != NO_CHUNK:
+    while end > start:
         chunk = cursors.log.get(_KEY.pack(key.shard, number))
-        if end <= stop:
-            chunks.append(chunk[_LINK_SIZE:])
-        number, end, _, _ = _HEADER.unpack_from(chunk)
+        number, first = _LINK.unpack_from(chunk)
+        if start <= first and end <= stop:
+            chunks.append(chunk[_LINK.size :])
+        elif first < stop:
+            # Another store, with other commits, has published a revision inside this chunk.
+            chunks.append(_cut(chunk[_LINK.size :], start - first, stop - first))
+        end = first
     return b"".join(reversed(chunks))
+
+
+def records(packed: bytes) -> Iterator[tuple[int, list[Any]]]:
+    """What `read` gave, as lists, each with the base of its example number."""
+    base = 0
+    for item in msgpack.Unpacker(io.BytesIO(packed), max_buffer_size=0):
+        if isinstance(item, int):
+            base = item
+        else:
+            yield base, item
+
+
+def _cut(packed: bytes, start: int, stop: int) -> bytes:
+    kept = islice(records(packed), max(start, 0), stop)
+    return b"".join(msgpack.packb(base) + msgpack.packb(record) for base, record in kept)
 
 
 def get_example(cursors: Cursors, shard: int, number: int) -> Example:

@@ -3,7 +3,6 @@
 import base64
 import logging
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -25,7 +24,7 @@ from verblattice.consumers.messages import message_reader
 from verblattice.consumers.route import Router
 from verblattice.errors import RecordError, VerblatticeError
 from verblattice.records.decoding import Problem
-from verblattice.records.intake import Intake
+from verblattice.records.intake import Intake, Tally
 
 logger = logging.getLogger(__name__)
 
@@ -42,8 +41,8 @@ QUOTED_BYTES = 2**16
 class Report(Struct):
     """What the routing process tells the daemon."""
 
-    taken: dict[str, int] = {}
-    refused: dict[str, int] = {}
+    counts: dict[str, dict[str, int]] = {}
+    """A tally's fields."""
     lag: int | None = None
     trouble: str | None = None
     fatal: bool = False
@@ -83,12 +82,11 @@ class Routing:
         report: Callable[[Report], None],
     ) -> None:
         self._deployment, self._member, self._transactor = deployment, member, transactor
-        self._report, self._router = report, Router(deployment.manifest.profile)
+        self._report, self._router = report, Router(deployment.manifest.profile, Tally())
         self._assignment: list[TopicPartition] | None = None
         self._committed: dict[TopicPartition, int] = {}
         self._reached: dict[TopicPartition, int] = {}
         self._letters: list[DeadLetter] = []
-        self._taken: Counter[str] = Counter()
         self._bytes = 0
         self._last_contact = 0.0
         batches.leave_packed(member.client)
@@ -173,6 +171,7 @@ class Routing:
                 problem = Problem.of(0, error, record.value)
                 first = batches.first_offset(record.value)
                 self._letters.append(DeadLetter.of(partition, first, problem))
+                self._router.tally.refused[problem.reason] += 1
                 continue
             if messages and messages[0][0] < start:
                 messages = [message for message in messages if message[0] >= start]
@@ -180,7 +179,7 @@ class Routing:
 
     def _add(self, intake: Intake, size: int, partition: TopicPartition, offset: int) -> None:
         self._router.add(intake)
-        self._taken.update(intake.counts())
+        self._router.tally.count(intake)
         self._letters += [
             DeadLetter.of(partition, offset, p) for p in intake.problems if not p.kept
         ]
@@ -194,7 +193,7 @@ class Routing:
         deployment.verify()
         messages = [
             Message(topic(LEDGER), batch.shard, None, msgspec.msgpack.encode(batch))
-            for batch in self._router.drain()
+            for batch in self._router.batches()
         ]
         for letter in self._letters:
             messages.append(Message(topic(DEAD_LETTERS), None, None, msgspec.json.encode(letter)))
@@ -202,8 +201,9 @@ class Routing:
             messages.append(deployment.book(POSITIONS, self._key(partition), b"%d" % offset))
         self._transactor.commit(messages, self._reached, self._member.client.group_metadata())
         self._committed |= self._reached
-        self._tell(Report(dict(self._taken), Counter(letter.reason for letter in self._letters)))
-        self._reached, self._letters, self._taken, self._bytes = {}, [], Counter(), 0
+        self._tell(Report(vars(self._router.tally)))
+        self._router = Router(deployment.manifest.profile, Tally())
+        self._reached, self._letters, self._bytes = {}, [], 0
 
     def _tell(self, report: Report) -> None:
         report.lag, self._last_contact = self._member.lag(), time.monotonic()

@@ -1,20 +1,19 @@
 """Files to the input topics. How far each got is booked in the same transaction."""
 
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-import msgspec
-
 from verblattice.consumers.broker import Broker
+from verblattice.consumers.files import Converter
 from verblattice.consumers.kafka.clients import Message, Reader, Transactor, explained
-from verblattice.consumers.kafka.deployment import BOOKS, FILES, HOLDER, INPUTS, Deployment
+from verblattice.consumers.kafka.deployment import BOOKS, FILES, HOLDER, Deployment
 from verblattice.consumers.marks import Mark, Marks
+from verblattice.consumers.messages import as_messages
 from verblattice.formats.base import Format
-from verblattice.records.intake import Intake
+from verblattice.records.intake import Tally
 from verblattice.records.profile import Profile
 
-MESSAGE_BYTES = 2**19
 TRANSACTION_SECONDS = 30
 
 
@@ -53,25 +52,15 @@ class KafkaSink:
             self._marks.learn(record.value for record in booked)
         return self._marks
 
-    def add(self, intake: Intake) -> None:
-        for name in INPUTS:
-            topic = self._deployment.broker.topic(name)
-            for value in _packed(getattr(intake, name)):
-                self._messages.append(Message(topic, None, None, value))
+    def converter(self) -> Converter:
+        return as_messages
+
+    def add(self, converted: list[tuple[str, bytes]], tally: Tally) -> None:
+        topic = self._deployment.broker.topic
+        self._messages += [Message(topic(name), None, None, value) for name, value in converted]
 
     def commit(self, mark: Mark | None) -> None:
         messages, self._messages = self._messages, []
         if mark:
             messages.append(self._deployment.book(FILES, mark.key(), mark.packed()))
         self._transactor.commit(messages)
-
-
-def _packed(records: Sequence[object]) -> Iterator[bytes]:
-    if not records:
-        return
-    value = msgspec.msgpack.encode(records)
-    if len(value) <= MESSAGE_BYTES or len(records) == 1:
-        yield value
-    else:
-        yield from _packed(records[: len(records) // 2])
-        yield from _packed(records[len(records) // 2 :])

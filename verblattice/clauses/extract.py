@@ -1,0 +1,45 @@
+"""A sentence's clauses. They depend on that sentence and its language alone."""
+
+from collections import Counter
+
+from verblattice.clauses import headwords
+from verblattice.clauses.fillers import has_letters
+from verblattice.clauses.languages import Language
+from verblattice.clauses.slots import SlotFinder
+from verblattice.clauses.tree import Tree
+from verblattice.records.batch import Highlight
+from verblattice.records.clause import ALWAYS_FITTING_SLOTS, cube_size
+from verblattice.records.limits import MAX_CUBE, MAX_VERB
+from verblattice.records.sentence import Sentence
+
+
+def extract(sentence: Sentence, language: Language, skipped: Counter[str]) -> list[Highlight]:
+    """Each clause, with where it stands in the text. `skipped` counts what gave none, by cause."""
+    if not sentence.heads:
+        skipped["sentences without a tree"] += 1
+        return []
+    tree, clauses = Tree(sentence), []
+    predicates = headwords.predicates(tree)
+    if not predicates:
+        skipped["sentences without a verb"] += 1
+        return []
+    spans = sentence.spans()
+    for verb, predicate in predicates:
+        particles = headwords.particles(tree, verb, language)
+        headword = headwords.headword(tree, verb, particles, language)
+        if len(headword) > MAX_VERB or not has_letters(headword):
+            skipped["verbs without letters, or overlong"] += 1
+            continue
+        clause = Highlight(headword, {}, [spans[word] for word in (verb, *particles)], {}, {})
+        elements = SlotFinder(tree, language, verb, predicate).find(particles)
+        for slot, (filler, word, markers) in elements.items():
+            clause.slots[slot] = filler
+            if markers:
+                clause.slot_spans[slot] = [spans[marker] for marker in markers]
+            if filler and word is not None:
+                clause.filler_spans[slot] = spans[word]
+        if len(elements) > ALWAYS_FITTING_SLOTS and cube_size(clause.slots) > MAX_CUBE:
+            skipped["clauses with too many slots"] += 1
+        else:
+            clauses.append(clause)
+    return clauses

@@ -1,0 +1,76 @@
+"""Which words head a clause, and under what name."""
+
+from verblattice.clauses.languages import Language
+from verblattice.clauses.tree import Tree
+
+NOT_A_HEAD = frozenset("amod case mark fixed flat compound aux cop reparandum goeswith".split())
+PARTICLE_SUBTYPES = ("prt", "preverb")
+SHORTEST_STEM = 3
+
+
+def predicates(tree: Tree) -> list[tuple[int, int]]:
+    """Each clause's verb, and the word that has its complements: itself, or its adjective."""
+    found = []
+    for word, tag in enumerate(tree.upos):
+        if tag == "VERB" and tree.relations[word] not in NOT_A_HEAD:
+            found.append((word, _adjective_of(tree, word) if tree.lemmas[word] == "be" else word))
+        elif tree.relations[word] == "cop":
+            if tree.upos[tree.heads[word]] == "ADJ":
+                found.append((word, tree.heads[word]))
+        elif tag == "AUX" and (adjective := _adjective_of(tree, word)) != word:
+            found.append((word, adjective))
+    return found
+
+
+def _adjective_of(tree: Tree, copula: int) -> int:
+    """In spaCy's trees the copula is the head."""
+    return next((c for c in tree.dependents(copula, "xcomp") if tree.upos[c] == "ADJ"), copula)
+
+
+def particles(tree: Tree, verb: int, language: Language) -> list[int]:
+    children = tree.children[verb]
+    found = [
+        child
+        for child in children
+        if tree.subtypes[child] in PARTICLE_SUBTYPES and tree.relations[child] == "compound"
+    ]
+    if not found and language.adverbial_particles:
+        for child in children:
+            is_listed = tree.lemmas[child] in language.adverbial_particles
+            if is_listed and child > verb and tree.relations[child] == "advmod":
+                return [child] if _belongs_to_verb(tree, verb, child) else []
+    return found
+
+
+def _belongs_to_verb(tree: Tree, verb: int, adverb: int) -> bool:
+    """Not *met two years back*, or *stood far away*."""
+    own = (child for child in tree.children[adverb] if child < adverb)
+    return adverb - verb <= 3 and all(tree.lemmas[child] == "right" for child in own)
+
+
+def particle_name(tree: Tree, particle: int, language: Language) -> str:
+    """A fused particle goes by its form: the lemma of Hungarian *rá* is the pronoun *ő*."""
+    return (
+        tree.sentence.forms[particle].lower() if language.fuses_particles else tree.lemmas[particle]
+    )
+
+
+def stem(tree: Tree, verb: int, particle: str, language: Language) -> str:
+    """The verb's lemma without the particle, which some lemmatisers have joined to it already."""
+    lemma, form = tree.lemmas[verb], tree.sentence.forms[verb].lower()
+    if not language.fuses_particles:
+        return lemma.removesuffix(f" {particle}").removesuffix(f"_{particle}")
+    bare = lemma.removeprefix(particle)
+    return lemma if form.startswith(particle) or len(bare) < SHORTEST_STEM else bare
+
+
+def joined(verb: str, particle: str, language: Language) -> str:
+    return particle + verb if language.fuses_particles else f"{verb} {particle}"
+
+
+def headword(tree: Tree, verb: int, its_particles: list[int], language: Language) -> str:
+    names = list(dict.fromkeys(particle_name(tree, word, language) for word in its_particles))
+    if not names:
+        return tree.lemmas[verb]
+    particle = ("" if language.fuses_particles else " ").join(names)
+    return joined(stem(tree, verb, particle, language), particle, language)

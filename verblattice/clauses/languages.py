@@ -1,0 +1,104 @@
+"""What differs by language. One with no table here gets the defaults, and works."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+def _words(text: str = "") -> frozenset[str]:
+    return frozenset(text.split())
+
+
+@dataclass(frozen=True)
+class Language:
+    fuses_particles: bool = False
+    """*teilnehmen*, as against *pick up*."""
+    adverbial_particles: frozenset[str] = _words()
+    """Adverbs that join the headword, as in *look forward*."""
+    reflexives: frozenset[str] = _words()
+    reciprocals: Mapping[str, str] = field(default_factory=dict)
+    """From a lemma to the filler that it gives."""
+    relatives: frozenset[str] = _words()
+    """Relative pronouns, for parsers that do not mark them."""
+    pronominal: frozenset[str] = _words()
+    """Words that say no more than a pronoun does, though they are tagged otherwise."""
+    pronominal_adverbs: Mapping[str, str] = field(default_factory=dict)
+    """From a word such as *darauf* to its adposition."""
+    gerund_adpositions: frozenset[str] = _words()
+    """Those that make a slot when they govern a gerund, as in *accuse of lying*."""
+    adverbial_antecedents: frozenset[str] | None = None
+    """If relative pronouns can be left out: the nouns that are then not the object."""
+    expletive_subjects: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """From a verb to the forms that treebanks call its subject, though they are expletive."""
+    dative_adposition: str | None = None
+
+
+_ENGLISH = Language(
+    adverbial_particles=_words(
+        "across ahead along apart around aside away back down forth forward in off on out over "
+        "through together up"
+    ),
+    reflexives=_words(
+        "myself yourself himself herself itself oneself ourselves yourselves themselves"
+    ),
+    relatives=_words("that which who whom"),
+    pronominal=_words(
+        "few here less little lot many more most much now one other same several such then there"
+    ),
+    gerund_adpositions=_words("about against at for from in into of on to with"),
+    adverbial_antecedents=_words(
+        "day hour minute moment month morning night place reason time way week year"
+    ),
+)
+
+_GERMAN = Language(
+    fuses_particles=True,
+    reflexives=_words("sich"),
+    reciprocals={"einander": "einander"},
+    relatives=_words("der welch welcher"),
+    pronominal=_words("ander da dort hier mehr viel wenig"),
+    pronominal_adverbs={
+        start + ("r" if adposition[0] in "aeiouü" else "") + adposition: adposition
+        for start in ("da", "wo")
+        for adposition in "an auf aus für gegen in nach über um unter von".split()
+    },
+    expletive_subjects={"geben": _words("es 's s")},
+)
+
+_SPANISH = Language(
+    reflexives=_words("sí"),
+    relatives=_words("que quien cual"),
+    pronominal=_words("ahí allí aquí entonces más menos mismo mucho otro poco tanto"),
+    dative_adposition="a",
+)
+
+_HUNGARIAN = Language(
+    fuses_particles=True,
+    reflexives=_words("maga önmaga"),
+    reciprocals={"egymás": "egymás"},
+    relatives=_words("aki ami amely mely amelyik"),
+)
+
+_TABLES = {
+    "en": _ENGLISH,
+    "de": _GERMAN,
+    "es": _SPANISH,
+    "hu": _HUNGARIAN,
+    "nl": Language(fuses_particles=True, reflexives=_words("zich zichzelf")),
+    "af": Language(fuses_particles=True),
+}
+
+# Sets of fillers that a store can leave free in ready-made clauses. *maga* (oneself) and *egymás*
+# (each other) carry meaning, and so do postpositions with a person suffix, such as `felé|ő`.
+FILLER_PRESETS = {
+    "hu-pronouns": _words(
+        "én te ő mi ti ők ön önök ez az emez amaz ugyanez ugyanaz mindez mindaz aki ami amely "
+        "mely amelyik melyik ki valaki valami bárki bármi akárki akármi senki semmi mindenki"
+    )
+}
+
+
+def language(code: str | None) -> Language:
+    return _TABLES.get(code or "", _OTHER)
+
+
+_OTHER = Language()

@@ -1,0 +1,153 @@
+"""Sentences: the record as it is written, and the columns in which it is worked on."""
+
+import re
+from functools import lru_cache
+from typing import Annotated
+from unicodedata import normalize
+
+from msgspec import Meta, Struct
+
+from verblattice.errors import RecordError
+from verblattice.records.clause import Source, Text
+from verblattice.records.labels import check_relations, check_tags
+from verblattice.records.limits import MAX_SENTENCE_WORDS, MAX_TEXT
+
+ROOT = -1
+EMPTY = "_"
+_NO_LEMMA = frozenset((EMPTY, "", "<unknown>", "-PRON-", "@card@"))
+_JOINER = re.compile(r"(?<=[^\W\d])[+#](?=[^\W\d])")
+
+
+@lru_cache(maxsize=2**17)
+def clean_lemma(lemma: str) -> str:
+    """In lower case; the first of `a|b`; without the joiners in `el+telik` and `ruoka#pöytä`."""
+    lemma = lemma.partition("|")[0] or lemma
+    return normalize("NFC", _JOINER.sub("", lemma).strip().lower())
+
+
+class Sentence(Struct, gc=False):
+    """A list for each column. All but `forms` may hold `EMPTY`."""
+
+    forms: list[str]
+    lemmas: list[str]
+    """Cleaned by `check`, with the form in place of one that is missing."""
+    upos: list[str]
+    xpos: list[str]
+    feats: list[str]
+    heads: list[int] | None
+    """Counted from 0, or `ROOT`. None if there is no tree."""
+    relations: list[str]
+    text: str
+    source: str | None
+
+    def check(self) -> "Sentence":
+        if len(self.forms) > MAX_SENTENCE_WORDS or len(self.text) > MAX_TEXT:
+            raise RecordError(
+                "limit", f"it is over {MAX_SENTENCE_WORDS:,} words or {MAX_TEXT:,} characters long"
+            )
+        lemmas = self.lemmas
+        if not _NO_LEMMA.isdisjoint(lemmas):
+            if {EMPTY, ""}.issuperset(lemmas) and any(map(str.isalpha, "".join(self.forms))):
+                raise RecordError("lemmas", "its words have no lemmas")
+            pairs = zip(self.forms, lemmas, strict=True)
+            lemmas = [form if lemma in _NO_LEMMA else lemma for form, lemma in pairs]
+        self.lemmas = list(map(clean_lemma, lemmas))
+        check_tags(self.upos)
+        if self.heads is not None:
+            _check_tree(self.heads)
+            check_relations(self.relations)
+        return self
+
+    def spans(self) -> list[tuple[int, int]]:
+        """Where each word stands in the text. Those of a contraction (*zum*) share its place."""
+        text, spans, at = self.text, [], 0
+        for form in self.forms:
+            start = text.find(form, at, at + len(form) + 1)
+            if start < 0:
+                written = _WRITTEN_WORD.search(text, at)
+                start, end = written.span() if written else (at, at)
+                later = text.find(form, start + 1, end + len(form) + 1)
+                if later < 0:
+                    spans.append((start, end))
+                    continue
+                start = later
+            at = start + len(form)
+            spans.append((start, at))
+        return spans
+
+    def wire(self) -> "SentenceRecord":
+        heads = [None] * len(self.forms) if self.heads is None else [h + 1 for h in self.heads]
+        columns = self.forms, self.lemmas, self.upos, self.xpos, self.feats, heads, self.relations
+        return SentenceRecord(list(map(Token, *columns)), self.text, self.source)
+
+
+_WRITTEN_WORD = re.compile(r"\w+|\S")
+
+
+def _check_tree(heads: list[int]) -> None:
+    if heads and not ROOT <= min(heads) <= max(heads) < len(heads):
+        raise RecordError("invalid", "a word's head is outside the sentence")
+    # Each round doubles the distance climbed. The extra cell is the root's, at index -1.
+    above = [*heads, ROOT]
+    for _ in range(len(heads).bit_length() + 1):
+        if max(above) == ROOT:
+            return
+        above = [above[head] for head in above]
+    raise RecordError("invalid", "its heads form a cycle")
+
+
+def join_forms(forms: list[str], misc: list[str]) -> str:
+    spaced = (f if "SpaceAfter=No" in m else f + " " for f, m in zip(forms, misc, strict=True))
+    return "".join(spaced).rstrip()
+
+
+class Token(Struct, omit_defaults=True, gc=False):
+    form: str
+    lemma: str | None = None
+    upos: str | None = EMPTY
+    xpos: str | None = EMPTY
+    feats: str | dict[str, str | None] | None = EMPTY
+    head: int | str | None = None
+    deprel: str | None = EMPTY
+    misc: str | dict[str, str | None] | None = EMPTY
+    id: int | str | list[int | str] | None = None
+
+
+class SentenceRecord(Struct, omit_defaults=True, gc=False):
+    tokens: Annotated[list[Token], Meta(max_length=2 * MAX_SENTENCE_WORDS)]
+    text: Text | None = None
+    source: Source | None = None
+    id: Source | int | None = None
+
+    def checked(self, plain: bool) -> Sentence:
+        words = [t for t in self.tokens if t.id is None or str(t.id).isdecimal()]
+        forms = [word.form for word in words]
+        text = self.text or join_forms(forms, [_joined(word.misc) for word in words])
+        if not plain:
+            forms, text = [normalize("NFC", form) for form in forms], normalize("NFC", text)
+        return Sentence(
+            forms,
+            [(word.lemma or EMPTY).replace("\ufeff", "") for word in words],
+            [word.upos or EMPTY for word in words],
+            [word.xpos or EMPTY for word in words],
+            [_joined(word.feats) for word in words],
+            read_heads([EMPTY if word.head is None else word.head for word in words]),
+            [word.deprel or EMPTY for word in words],
+            text,
+            self.source or (None if self.id is None else str(self.id)),
+        ).check()
+
+
+def read_heads(column: list[str] | list[int | str]) -> list[int] | None:
+    try:
+        return [int(head) - 1 for head in column]
+    except ValueError:
+        if {EMPTY, ""}.issuperset(column):
+            return None
+        raise RecordError("invalid", "a word's head is missing, or is not a number") from None
+
+
+def _joined(features: str | dict[str, str | None] | None) -> str:
+    if isinstance(features, dict):
+        return "|".join(f"{name}={value}" for name, value in features.items())
+    return features or EMPTY
