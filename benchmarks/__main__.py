@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks import clauses, parsed
 from benchmarks.harness import Bench, SkipError, run
 
-BENCHMARKS = {"ingest": clauses.ingest, "conllu": parsed.treebank}
+BENCHMARKS = {"ingest": clauses.ingest, "conllu": parsed.treebank, "aligned": parsed.aligned}
 
 
 def main() -> None:

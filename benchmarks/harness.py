@@ -64,6 +64,10 @@ class Bench:
     seed: int
     sizes: list[int]
 
+    @property
+    def is_large(self) -> bool:
+        return max(self.sizes) >= 10**7
+
     def fresh(self, name: str) -> Path:
         shutil.rmtree(self.folder / name, ignore_errors=True)
         return self.folder / name

@@ -47,3 +47,15 @@ def treebank(bench: Bench) -> Iterator[Figure]:
         done = run("ingest", path, "--language", "en", "--store", bench.fresh(f"ewt-{times}"))
         words, baseline = parse_only(path)
         yield compared(f"ingest EWT × {times}", words, done.seconds, baseline)
+
+
+def aligned(bench: Bench) -> Iterator[Figure]:
+    folder = shared("tatoeba-en-es")
+    names = "en.conllu", "es.conllu", "en-es.dense.align"
+    source, target, links = (repeated(bench, name, [folder / f"{name}.gz"], 1) for name in names)
+    words, baseline = parse_only(source, target)
+    for times in (1, 10) if bench.is_large else (1,):
+        source, target, links = (repeated(bench, n, [folder / f"{n}.gz"], times) for n in names)
+        options = "--language", "en", "--target-language", "es", "--store", bench.fresh("aligned")
+        done = run("ingest", source, "--target", target, "--links", links, *options)
+        yield compared(f"ingest Tatoeba × {times}", words * times, done.seconds, baseline * times)

@@ -5,15 +5,16 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from verblattice.consumers.broker import Broker
+from verblattice.consumers.sources import Sources
 from verblattice.daemon.settings import Counting
 from verblattice.errors import VerblatticeError
 from verblattice.records.batch import Kind
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
-from verblattice.records.published import Pvcc, VerbList
+from verblattice.records.published import Pvcc, VerbList, Vpc
 from verblattice.store import queries
 from verblattice.store.store import Store
 
@@ -37,6 +38,9 @@ class Corpus:
         language: str | None = None,
         verb: str | None = None,
         encoding: str = "utf-8",
+        target: str | Path | None = None,
+        links: str | Path | None = None,
+        target_language: str | None = None,
         shards: int | None = None,
         free_fillers: str | Iterable[str] | None = None,
         stay: float | None = None,
@@ -47,13 +51,12 @@ class Corpus:
     ) -> "Summary":
         """As `verblattice ingest`. A refused record is a warning; a refused file raises."""
         from verblattice.daemon.ingest import ingest
-        from verblattice.formats.text import text_files
 
         profile = Profile.requested(language, shards, free_fillers)
         counting = Counting(profile, stay, jump, min_frequency, max_length, max_vertices)
-        sources = text_files(files, encoding)
+        sources = Sources(files, verb, encoding, target, links, target_language)
         with _one_at_a_time:
-            summary = ingest(self.path, sources, counting, verb, _warn, lambda *_: None)
+            summary = ingest(self.path, sources, counting, _warn, lambda *_: None)
         if summary.failures:
             raise VerblatticeError("; ".join(summary.failures))
         return summary
@@ -65,14 +68,30 @@ class Corpus:
 
     def pvccs(self, verb: str | None = None, limit: int | None = None) -> list[Pvcc]:
         """One verb's list, or every verb's; `limit` is for each."""
-        with self._store() as store:
-            for caveat in queries.caveats(store, Kind.PVCC, verb):
-                warnings.warn(caveat, stacklevel=2)
+        with self._store(Kind.PVCC, verb) as store:
             return list(queries.constructions(store, Kind.PVCC, verb, limit))
 
+    def vpcs(
+        self,
+        verb: str | None = None,
+        *,
+        method: Literal["default", "paper"] = "default",
+        group_first: bool = False,
+        min_frequency: int = 5,
+        known: str | Path | None = None,
+    ) -> list[Vpc]:
+        """As `verblattice vpc --all`."""
+        from verblattice.views.vpcs import vpcs
+
+        with self._store(Kind.VPC, verb) as store:
+            return vpcs(store, verb, None, method, group_first, min_frequency, known)
+
     @contextmanager
-    def _store(self) -> Iterator[Store]:
+    def _store(self, kind: Kind | None = None, verb: str | None = None) -> Iterator[Store]:
+        """Given a kind of list, it warns if that list may be less than it seems."""
         with _one_at_a_time, Store(self.path) as store:
+            for caveat in queries.caveats(store, kind, verb) if kind is not None else ():
+                warnings.warn(caveat, stacklevel=4)
             yield store
 
 

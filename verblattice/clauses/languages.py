@@ -14,6 +14,8 @@ class Language:
     """*teilnehmen*, as against *pick up*."""
     adverbial_particles: frozenset[str] = _words()
     """Adverbs that join the headword, as in *look forward*."""
+    plain_particles: frozenset[str] = _words()
+    """Those that are particles nearly always, for text with neither trees nor tags for them."""
     reflexives: frozenset[str] = _words()
     reciprocals: Mapping[str, str] = field(default_factory=dict)
     """From a lemma to the filler that it gives."""
@@ -30,6 +32,8 @@ class Language:
     expletive_subjects: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """From a verb to the forms that treebanks call its subject, though they are expletive."""
     dative_adposition: str | None = None
+    has_enclitics: bool = False
+    """Lemmatisers may then put the pronoun in the verb's lemma: *levantar él*."""
 
 
 _ENGLISH = Language(
@@ -40,6 +44,7 @@ _ENGLISH = Language(
     reflexives=_words(
         "myself yourself himself herself itself oneself ourselves yourselves themselves"
     ),
+    plain_particles=_words("apart aside away back down off out up"),
     relatives=_words("that which who whom"),
     pronominal=_words(
         "few here less little lot many more most much now one other same several such then there"
@@ -69,6 +74,7 @@ _SPANISH = Language(
     relatives=_words("que quien cual"),
     pronominal=_words("ahí allí aquí entonces más menos mismo mucho otro poco tanto"),
     dative_adposition="a",
+    has_enclitics=True,
 )
 
 _HUNGARIAN = Language(

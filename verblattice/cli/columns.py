@@ -7,15 +7,45 @@ import msgspec
 
 from verblattice.cli.output import Column, write_json, write_line, write_table
 from verblattice.records.batch import Kind
-from verblattice.records.published import VerbList
+from verblattice.records.published import VerbList, Vpc
 from verblattice.terminal import printable
 
 _VERB = Column("verb", lambda record: record.verb)
 _CONSTRUCTION = Column("construction", str)
 _FREQUENCY = Column("frequency", lambda record: record.frequency)
 
-TABLES = {Kind.PVCC: (_CONSTRUCTION, _FREQUENCY)}
-SHEETS = {Kind.PVCC: (_VERB, _CONSTRUCTION, _FREQUENCY)}
+KNOWN = Column("in_dictionary", lambda record: "known" if record.known else "NEW")
+
+
+def best_translations(vpc: Vpc, number: int = 3) -> str:
+    """So many for each language."""
+    languages = sorted({translation.language for translation in vpc.translations})
+    return "; ".join(
+        f"{language}: "
+        + ", ".join(
+            [
+                f"{t.lemma} {t.frequency} ({t.share:.0%})"
+                for t in vpc.translations
+                if t.language == language
+            ][:number]
+        )
+        for language in languages
+    )
+
+
+TABLES: dict[Kind, tuple[Column, ...]] = {
+    Kind.PVCC: (_CONSTRUCTION, _FREQUENCY),
+    Kind.VPC: (_CONSTRUCTION, _FREQUENCY, Column("translations", best_translations)),
+}
+SHEETS: dict[Kind, tuple[Column, ...]] = {
+    Kind.PVCC: (_VERB, _CONSTRUCTION, _FREQUENCY),
+    Kind.VPC: (
+        _VERB,
+        Column("particle", lambda vpc: vpc.particle),
+        _FREQUENCY,
+        Column("translations", lambda vpc: best_translations(vpc, len(vpc.translations))),
+    ),
+}
 
 
 def show_update(kind: Kind, update: VerbList[Any], as_table: bool) -> None:

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from verblattice import logs
-from verblattice.cli import clauses, ingest, pvcc, run, send, subscribe
+from verblattice.cli import clauses, ingest, pvcc, run, send, subscribe, vpc
 from verblattice.cli.output import say
 from verblattice.errors import VerblatticeError
 from verblattice.processes import collect_garbage_rarely
@@ -22,7 +22,7 @@ app = typer.Typer(
 
 PANELS = {
     "Putting text in": (ingest.ingest, send.send, run.run, clauses.clauses),
-    "Getting constructions out": (pvcc.pvcc, subscribe.subscribe),
+    "Getting constructions out": (pvcc.pvcc, vpc.vpc, subscribe.subscribe),
 }
 for panel, commands in PANELS.items():
     for command in commands:

@@ -12,6 +12,7 @@ import typer
 from typer import Option
 
 from verblattice.consumers.broker import Broker, Mechanism
+from verblattice.consumers.sources import Sources
 from verblattice.daemon.settings import Counting
 from verblattice.errors import VerblatticeError
 from verblattice.records.limits import MAX_VERTICES
@@ -28,16 +29,16 @@ def setting(name: str, meaning: str, panel: str | None = None, **more: Any) -> A
 
 
 StorePath = Annotated[Path, setting("store", "The store's folder.", metavar="DIR")]
-Files = Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")]
 Verb = Annotated[str | None, typer.Argument(metavar="[VERB]", help="Without it, every verb.")]
-FileVerb = Annotated[
-    str | None, Option("--verb", help="The verb of a one-verb file; by default, its name says.")
-]
 Encoding = Annotated[str, setting("encoding", "The files' text encoding, such as latin2.")]
 All = Annotated[bool, Option("--all", help="The whole list, not only its top 20.")]
+Method = Annotated[
+    Literal["default", "paper"], Option(help="Our default, or exactly the paper's method.")
+]
 OutputFormat = Literal["table", "tsv", "jsonl"]
 Output = Annotated[OutputFormat, Option(help="How to print the results.")]
 
+_ALIGNED = "Aligned text"
 _CORPUS, _WALK, _KAFKA = "Fixed when a store is made", "Jump and stay", "Kafka"
 Language = Annotated[
     str | None, setting("language", "A code such as en or hu.", _CORPUS, metavar="xx")
@@ -61,6 +62,30 @@ def profile_options(
     ] = None,
 ) -> Profile:
     return Profile.requested(language, shards, free_fillers)
+
+
+def source_options(
+    files: Annotated[
+        list[str] | None, typer.Argument(metavar="FILE...", help="- is standard input.")
+    ] = None,
+    verb: Annotated[
+        str | None, Option(help="The verb of a one-verb file; by default, its name says.")
+    ] = None,
+    encoding: Encoding = "utf-8",
+    target: Annotated[
+        str | None,
+        Option(help="FILE's tagged translation.", metavar="FILE", rich_help_panel=_ALIGNED),
+    ] = None,
+    links: Annotated[
+        str | None,
+        Option(help="Their links, as in 0-0 1-2.", metavar="FILE", rich_help_panel=_ALIGNED),
+    ] = None,
+    target_language: Annotated[
+        str | None,
+        Option(help="The translation's language.", metavar="xx", rich_help_panel=_ALIGNED),
+    ] = None,
+) -> Sources:
+    return Sources(files or [], verb, encoding, target, links, target_language)
 
 
 def including(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

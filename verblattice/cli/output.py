@@ -1,5 +1,6 @@
 """Results to standard output; all else to standard error."""
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,8 +26,7 @@ def say(text: str) -> None:
 
 
 def counted(number: int, plural: str) -> str:
-    noun, space, rest = plural.partition(" ")
-    return f"{number:,} {noun.removesuffix('s') if number == 1 else noun}{space}{rest}"
+    return f"{number:,} " + (re.sub(r"s\b", "", plural, count=1) if number == 1 else plural)
 
 
 def show(

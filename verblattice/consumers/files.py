@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from verblattice.consumers.marks import Digest, Mark, Marks, advanced, opening_of
+from verblattice.consumers.sources import Hints
 from verblattice.errors import StoreError, VerblatticeError
+from verblattice.formats.aligned import AlignedFiles
 from verblattice.formats.base import Format
 from verblattice.formats.json_lines import OneVerb
 from verblattice.formats.recognition import recognise, verb_in_name
@@ -62,7 +64,7 @@ class Summary(Tally):
 class FileReader:
     sink: Sink
     report: Callable[[str, Problem], None]
-    verb: str | None = None
+    hints: Hints = field(default_factory=Hints)
     growing: bool = False
     """Files may still be written to, so a last record that may be unfinished waits."""
     summary: Summary = field(default_factory=Summary)
@@ -83,23 +85,27 @@ class FileReader:
 
     def steps(self, file: TextFile) -> Iterator[None]:
         """Read what is new in the file, yielding after each block. It is safe to stop at any."""
+        file_format = file.checked_format() if isinstance(file, AlignedFiles) else None
         pieces = file.pieces()
         opening = next(pieces, "")
         if not opening.strip():
             opening += next(pieces, "")
             if not opening.strip():
                 return
-        file_format = recognise(file.name, opening, self.verb or verb_in_name(file.name))
+        if file_format is None:
+            verb = self.hints.verb or verb_in_name(file.name)
+            file_format = recognise(file.name, opening, verb, self.hints.target_language)
         pieces = chain([opening], pieces)
         digest, mark, line = Digest(), None, 1
         if not file.is_rereadable():
             self.sink.begin(file_format, None)
         else:
             verb = file_format.verb if isinstance(file_format, OneVerb) else None
-            path = str(Path(file.name).resolve()).encode(errors="backslashreplace").decode()
-            mark = Mark(path, opening_of(opening, file_format.layout), verb)
+            mark = Mark(file.paths(), opening_of(opening, file_format.layout), verb)
             marks = self.sink.begin(file_format, mark.opening)
-            mark, is_repeat = marks.resume(mark, bool(self.verb), file.pieces(), file_format.layout)
+            mark, is_repeat = marks.resume(
+                mark, bool(self.hints.verb), file.pieces(), file_format.layout
+            )
             if is_repeat:
                 self.summary.repeats.append(file.name)
                 self.sink.commit(mark)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import msgspec
 
-from verblattice.errors import RecordError
+from verblattice.errors import VerblatticeError
 from verblattice.formats.conllu import Conllu
+from verblattice.formats.json_lines import JsonLines
 from verblattice.records.decoding import Problem
 from verblattice.records.intake import DECODERS, Intake, Tally
 from verblattice.records.limits import MAX_MESSAGE_BYTES
@@ -24,18 +25,17 @@ def message_reader(topic: str, profile: Profile) -> Callable[[bytes, Intake], No
         decoder.read_message(value, getattr(intake, topic), intake.problems)
 
     def read_sentences(value: bytes, intake: Intake) -> None:
-        try:
-            if not profile.language:
-                raise RecordError("language", "parsed text needs a daemon run with --language")
-            if profile.subject not in (None, Conllu.subject):
-                raise RecordError("language", f"this corpus's subject slot is {profile.subject}")
-            if len(value) > MAX_MESSAGE_BYTES or not _CONLLU_START.match(value):
-                return read_records(value, intake)
-        except RecordError as error:
-            return intake.problems.append(Problem.of(0, error, value))
-        text = value.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
-        return Conllu(text, None).read(text, 1, intake)
+        if len(value) > MAX_MESSAGE_BYTES or not _CONLLU_START.match(value):
+            read_records(value, intake)
+        else:
+            text = value.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+            Conllu(text, None).read(text, 1, intake)
 
+    try:
+        JsonLines(topic).admit(profile, "the daemon")
+    except VerblatticeError as error:
+        cause = str(error)
+        return lambda value, intake: intake.problems.append(Problem(0, "language", cause, value))
     return read_sentences if topic == "sentences" else read_records
 
 

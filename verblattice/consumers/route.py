@@ -8,6 +8,7 @@ import msgspec
 
 from verblattice.clauses.extract import extract
 from verblattice.clauses.languages import language
+from verblattice.particles.evidence import evidence
 from verblattice.records.batch import LEDGER_VERSION, Batch, Chunk, Example, Kind, LoggedClause
 from verblattice.records.clause import Clause
 from verblattice.records.intake import Intake, Tally
@@ -46,6 +47,11 @@ class Router:
         self._add_clauses(intake.clauses)
         for sentence in intake.sentences:
             self._add_sentence(sentence)
+        for alignment in intake.alignments:
+            for verb, found in evidence(alignment, self._language):
+                self._records[Kind.VPC][verb].append(_encode(found))
+                self._repeats[Kind.VPC, verb] += found.count - 1
+                self.tally.extracted["particle uses"] += 1
 
     def batches(self) -> list[Batch]:
         chunks: dict[int, list[Chunk]] = defaultdict(list)

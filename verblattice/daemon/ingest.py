@@ -1,13 +1,14 @@
 """One pass of the pipeline: files in, and every list up to date."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 from verblattice.consumers.files import FileReader, Progress, Summary
+from verblattice.consumers.sources import Sources
 from verblattice.daemon.metrics import Metrics
 from verblattice.daemon.settings import Counting
 from verblattice.daemon.store_sink import StoreSink
-from verblattice.formats.text import TextFile
+from verblattice.daemon.worker import Worker
 from verblattice.records.batch import Kind
 from verblattice.records.decoding import Problem
 from verblattice.store import queries
@@ -18,19 +19,19 @@ COMMIT_SIZE = 2**25
 
 def ingest(
     path: Path,
-    files: Sequence[TextFile],
+    sources: Sources,
     counting: Counting,
-    verb: str | None,
     report: Callable[[str, Problem], None],
     progress: Progress,
 ) -> Summary:
+    files = sources.files()
     if not files:
         with Store(path):
             pass  # With nothing to read, a new store can only be a mistyped name.
     metrics = Metrics()
     with Store(path, write=True) as store:
         sink = StoreSink(store, counting.profile, metrics, COMMIT_SIZE)
-        reader = FileReader(sink, report, verb)
+        reader = FileReader(sink, report, sources.hints())
         store.amend(thresholds=counting.thresholds(store.about.thresholds))
         reader.read_all(files, progress)
         summary = reader.summary
@@ -43,8 +44,6 @@ def ingest(
 
 
 def _rank(store: Store, metrics: Metrics, max_vertices: int, progress: Progress) -> list[str]:
-    from verblattice.daemon.worker import Worker  # It loads the compiler, which is slow.
-
     worker = Worker(store, metrics, budget=0, max_vertices=max_vertices)
     for shard in range(store.about.profile.shard_count):
         worker.take(shard)

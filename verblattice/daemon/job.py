@@ -3,10 +3,11 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Protocol
 
-from verblattice.lattice.lattice import Lattice
 from verblattice.lattice.thresholds import Thresholds
+from verblattice.particles.counting import ParticleCounts
 from verblattice.records.batch import Kind
 from verblattice.records.limits import TooLargeError
 from verblattice.records.published import TOP, VerbList, ranked
@@ -35,7 +36,13 @@ class State(Protocol):
     def listed(self) -> int: ...
 
 
-STATE_TYPES: dict[Kind, type[State]] = {Kind.PVCC: Lattice}
+@cache
+def _state_type(kind: Kind) -> type[State]:
+    if kind == Kind.VPC:
+        return ParticleCounts
+    from verblattice.lattice.lattice import Lattice  # It loads the compiler, which is slow.
+
+    return Lattice
 
 
 @dataclass(slots=True)
@@ -57,7 +64,7 @@ class Update:
 
 def load(cursors: Cursors, key: VerbKey, head: Head, not_past: int) -> Loaded:
     """The snapshot, if there is one at or before this revision."""
-    state_type = STATE_TYPES[key.kind]
+    state_type = _state_type(key.kind)
     if head.snapshot and head.snapshot.revision <= not_past:
         parts = snapshots.read(cursors, key)
         return Loaded(state_type.load(parts, head.snapshot.thresholds), head.snapshot)

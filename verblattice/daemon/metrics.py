@@ -12,7 +12,17 @@ from prometheus_client import (
 from verblattice.records.batch import Kind
 from verblattice.records.intake import DECODERS, Tally
 
-REASONS = ("malformed", "invalid", "limit", "encoding", "lemmas", "trees", "labels", "language")
+REASONS = (
+    "malformed",
+    "invalid",
+    "limit",
+    "encoding",
+    "lemmas",
+    "trees",
+    "labels",
+    "links",
+    "language",
+)
 SECONDS = (0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120, 600)
 
 disable_created_metrics()

@@ -42,7 +42,7 @@ class Conllu(Format):
 
     def __init__(self, opening: str, name: str | None, needs_trees: bool = True) -> None:
         """`name`, with the line, is the source of a sentence that has no id."""
-        self._name, self._needs_trees = name, needs_trees
+        self.name, self._needs_trees = name, needs_trees
         if header := COLUMNS_HEADER.search(opening):
             names = header[1].upper().split()
         else:
@@ -52,6 +52,9 @@ class Conllu(Format):
         self._width = max(len(names), 1)
         wanted = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL MISC".split()
         self._places = [names.index(name) if name in names else None for name in wanted]
+        form = self._places[1] or 0
+        start = r"\d+\t" + r"[^\t\n]*\t" * (form - 1) if form else "(?!#)"
+        self._form_pattern = re.compile(rf"^{start}([^\t\n]*)", re.MULTILINE)
         self._least_width = max((place or 0 for place in self._places[:-1]), default=0) + 1
 
     def vet(self, opening: str) -> "Conllu":
@@ -63,7 +66,7 @@ class Conllu(Format):
             reason = Counter(fault.reason for fault in faults).most_common(1)[0][0]
             details = [fault.detail for fault in faults if fault.reason == reason]
             detail = next((d for d in details if "unknown" not in d), details[0])
-            raise VerblatticeError(f"{self._name}: {_WHOLE_FILE_FAULTS.get(reason, detail)}")
+            raise VerblatticeError(f"{self.name}: {_WHOLE_FILE_FAULTS.get(reason, detail)}")
         return self
 
     def read(self, text: str, first_line: int, intake: Intake) -> None:
@@ -103,11 +106,15 @@ class Conllu(Format):
         sentence = Sentence(
             *(forms, lemmas, upos, xpos, feats, read_heads(head_column), relations),
             (text and text[1].strip()) or join_forms(forms, misc),
-            source[1].strip()[:MAX_SOURCE] if source else self._name and f"{self._name}:{line}",
+            source[1].strip()[:MAX_SOURCE] if source else self.name and f"{self.name}:{line}",
         ).check()
         if sentence.heads is None and self._needs_trees:
             raise RecordError("trees", "it has no dependency tree")
         return sentence
+
+    def forms(self, paragraph: str) -> list[str]:
+        """Quickly, and with no checks."""
+        return self._form_pattern.findall(paragraph)
 
     def _columns(self, body: str) -> list[list[str]] | None:
         """The usual case, with no loop over the words: whole lines, numbered from 1."""
@@ -143,10 +150,16 @@ class Conllu(Format):
 
 def paragraphs(text: str, line: int) -> Iterator[tuple[int, str]]:
     """Each run of lines between blank ones, in NFC, with its line number."""
-    if not text.isascii():
-        text = normalize("NFC", text.replace("\ufeff", ""))
-    for part in _PARTS.split(text):
+    for part in _PARTS.split(_composed(text)):
         if paragraph := part.strip():
             skipped = part.count("\n", 0, part.index(paragraph[0])) if part[0].isspace() else 0
             yield line + skipped, paragraph
         line += part.count("\n")
+
+
+def paragraph_texts(text: str) -> Iterator[str]:
+    return filter(None, map(str.strip, PARAGRAPHS.separator.split(_composed(text))))
+
+
+def _composed(text: str) -> str:
+    return text if text.isascii() else normalize("NFC", text.replace("\ufeff", ""))

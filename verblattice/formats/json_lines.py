@@ -46,7 +46,7 @@ def case_clause(verb: str, slots: dict[str, object], count: object, **more: obje
     """A clause as the author writes them. Hungarian drops subjects, so each gets a free one."""
     slots = {slot: None if filler == FREE else filler for slot, filler in slots.items()}
     record = {"verb": verb, "slots": {CASE_SUBJECT: None} | slots, "count": count}
-    return msgspec.convert(record | more, Clause)
+    return msgspec.convert(record | more, Clause, strict=False)
 
 
 def as_object(line: str) -> dict[str, object] | None:

@@ -28,6 +28,7 @@ _OPENERS: dict[bytes, Any] = {
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": zstandard.open,
 }
+_UNDECODED = re.compile("[\udc80-\udcff\x00]")
 _DAMAGE = (OSError, zlib.error, lzma.LZMAError, zstandard.ZstdError, UnicodeError)
 
 
@@ -46,6 +47,10 @@ class TextFile:
 
     def is_rereadable(self) -> bool:
         return self.name != STANDARD_INPUT and Path(self.name).is_file()
+
+    def paths(self) -> str:
+        """What tells it from another file."""
+        return str(Path(self.name).resolve()).encode(errors="backslashreplace").decode()
 
     def size(self) -> int | None:
         return Path(self.name).stat().st_size if self.is_rereadable() else None
@@ -75,6 +80,18 @@ class TextFile:
         except _DAMAGE as error:
             cause = getattr(error, "strerror", None) or error
             raise VerblatticeError(f"cannot read {self.name}: {cause}") from None
+
+
+def check_encoding(name: str, opening: str) -> None:
+    """A stray byte costs one record. Many mean a wrong encoding, and a count of the ASCII alone."""
+    if _UNDECODED.search(opening):
+        lines = [line for line in opening.split("\n") if "\0" in line or not line.isascii()]
+        bad = [line for line in lines if _UNDECODED.search(line)]
+        if len(bad) > 1 and 2 * len(bad) > len(lines):
+            raise VerblatticeError(
+                f"{name} is not text in the encoding that was assumed; "
+                "name the right one with --encoding, such as latin2, cp1252 or utf-16"
+            )
 
 
 def check_decoded(text: str) -> None:

@@ -66,10 +66,11 @@ class Decoder(Generic[R]):
     """Each method adds the good records to one list, and what was wrong to another."""
 
     def __init__(self, kind: type[Written[R]]) -> None:
+        # Not strict, so that a count exported as 3.0 or "3" is 3.
         either: Any = kind | list[kind]  # type: ignore[valid-type]
-        self._line = msgspec.json.Decoder(kind).decode
-        self._json = msgspec.json.Decoder(either).decode
-        self._messagepack = msgspec.msgpack.Decoder(either).decode
+        self._line = msgspec.json.Decoder(kind, strict=False).decode
+        self._json = msgspec.json.Decoder(either, strict=False).decode
+        self._messagepack = msgspec.msgpack.Decoder(either, strict=False).decode
         self._kind = kind
 
     def read_lines(self, text: str, first_line: int, good: list[R], bad: list[Problem]) -> None:
@@ -112,7 +113,7 @@ class Decoder(Generic[R]):
         _check_number(parts)
         for index, part in enumerate(parts):
             try:
-                good.append(codec.decode(part, type=self._kind).checked(False))
+                good.append(codec.decode(part, type=self._kind, strict=False).checked(False))
             except DECODING_ERRORS as error:
                 bad.append(Problem.of(index, error, part))
 

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from verblattice.records.alignment import Alignment, AlignmentRecord
 from verblattice.records.clause import Clause
 from verblattice.records.decoding import Decoder, Problem
 from verblattice.records.sentence import Sentence, SentenceRecord
@@ -15,6 +16,7 @@ class Intake:
 
     clauses: list[Clause] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
+    alignments: list[Alignment] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -43,4 +45,5 @@ class Tally:
 DECODERS: dict[str, Decoder[Any]] = {
     "clauses": Decoder(Clause),
     "sentences": Decoder(SentenceRecord),
+    "alignments": Decoder(AlignmentRecord),
 }

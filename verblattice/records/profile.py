@@ -48,7 +48,7 @@ class Profile(Struct, frozen=True):
             names = free_fillers.split(",") if isinstance(free_fillers, str) else free_fillers
             names = [normalize("NFC", name.strip()) for name in names if name.strip()]
             free_fillers = tuple(sorted({w for n in names for w in FILLER_PRESETS.get(n, [n])}))
-        return cls(language and _language_code(language), shards, free_fillers)
+        return cls(language and language_code(language), shards, free_fillers)
 
     def settled(self) -> "Profile":
         """With defaults for what any record depends on."""
@@ -85,7 +85,7 @@ def _shown(value: object) -> str:
     return str(value)
 
 
-def _language_code(given: str) -> str:
+def language_code(given: str) -> str:
     """`en`, `EN`, `en-GB` and `en_US` are all English."""
     if not (match := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", given.strip().lower())):
         raise VerblatticeError(f"a language is a code such as en, de, es or hu, not {given!r}")

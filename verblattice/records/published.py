@@ -38,9 +38,48 @@ class Pvcc(Struct, gc=False):
         return spell(self.verb, self.slots)
 
 
-Construction = Pvcc
+class ExamplePair(Struct, gc=False):
+    source: str
+    target: str
+
+
+class Translation(Struct, omit_defaults=True, gc=False):
+    language: str
+    lemma: str
+    frequency: int
+    share: float
+    """Of the translations into this language."""
+    example: ExamplePair | None = None
+
+
+class Vpc(Struct, omit_defaults=True, gc=False):
+    """A verb-particle construction."""
+
+    verb: str
+    particle: str
+    frequency: int
+    translations: list[Translation]
+    known: bool | None = None
+    """Whether the user's dictionary has it, if one was given."""
+
+    @classmethod
+    def of(cls, verb: str, row: Row) -> "Vpc":
+        translations = msgspec.msgpack.decode(row.detail, type=list[Translation])
+        return cls(verb, row.key.decode(), row.frequency, translations)
+
+    def identity(self) -> object:
+        return self.verb, self.particle
+
+    def tie_breaker(self) -> str:
+        return self.particle
+
+    def __str__(self) -> str:
+        return f"{self.verb} {self.particle}"
+
+
+Construction = Pvcc | Vpc
 C = TypeVar("C")
-RECORD_TYPES: dict[Kind, type[Construction]] = {Kind.PVCC: Pvcc}
+RECORD_TYPES: dict[Kind, type[Construction]] = {Kind.PVCC: Pvcc, Kind.VPC: Vpc}
 
 
 class VerbList(Struct, Generic[C]):

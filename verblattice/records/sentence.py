@@ -1,7 +1,9 @@
 """Sentences: the record as it is written, and the columns in which it is worked on."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
+from operator import itemgetter
 from typing import Annotated
 from unicodedata import normalize
 
@@ -88,11 +90,11 @@ def _check_tree(heads: list[int]) -> None:
     if heads and not ROOT <= min(heads) <= max(heads) < len(heads):
         raise RecordError("invalid", "a word's head is outside the sentence")
     # Each round doubles the distance climbed. The extra cell is the root's, at index -1.
-    above = [*heads, ROOT]
+    above: Sequence[int] = [*heads, ROOT]
     for _ in range(len(heads).bit_length() + 1):
-        if max(above) == ROOT:
+        if above.count(ROOT) == len(above):
             return
-        above = [above[head] for head in above]
+        above = itemgetter(*above)(above)
     raise RecordError("invalid", "its heads form a cycle")
 
 
@@ -138,9 +140,14 @@ class SentenceRecord(Struct, omit_defaults=True, gc=False):
         ).check()
 
 
+@lru_cache(maxsize=1024)
+def _read_head(written: str | int) -> int:
+    return int(written) - 1
+
+
 def read_heads(column: list[str] | list[int | str]) -> list[int] | None:
     try:
-        return [int(head) - 1 for head in column]
+        return list(map(_read_head, column))
     except ValueError:
         if {EMPTY, ""}.issuperset(column):
             return None

@@ -57,7 +57,7 @@ def caveats(store: Store, kind: Kind, verb: str | None) -> Iterator[str]:
     if behind := sum(not (h.suspended_at or h.is_current(thresholds)) for _, h in asked):
         yield f"Lists that `run` or `ingest` has yet to bring up to date: {behind:,}."
     elif verb is not None and not any(head.listed or head.suspended_at for _, head in asked):
-        yield f"The list of {verb!r} is empty, after {asked[0][1].occurrences:,} occurrences."
+        yield f"The published list of {verb!r} is empty, at f = {asked[0][1].occurrences:,}."
 
 
 def constructions(store: Store, kind: Kind, verb: str | None, limit: int | None) -> Iterator[Any]:

@@ -142,7 +142,7 @@ class Deployment:
             wanted[LEDGER] = profile.shard_count + 1, _FOR_EVER | _LARGE
             for kind in Kind:
                 for part in ("lists", "entries"):
-                    wanted[f"{kind.label}.{part}"] = profile.shard_count, _COMPACTED
+                    wanted[f"{kind.label}.{part}"] = profile.shard_count, _COMPACTED | _LARGE
         recorded = [*INPUTS, *wanted]
         ids = {n: i for n, i in known.topic_ids.items() if not (accept_loss and n in INPUTS)}
         self._verify(ids)

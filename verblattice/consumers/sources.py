@@ -1,0 +1,55 @@
+"""The files that a user names, and what they say about them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from verblattice.errors import VerblatticeError
+from verblattice.records.profile import language_code
+
+if TYPE_CHECKING:
+    from verblattice.formats.text import TextFile
+
+
+class Hints(NamedTuple):
+    """What some formats leave unsaid."""
+
+    verb: str | None = None
+    target_language: str | None = None
+
+
+@dataclass(frozen=True)
+class Sources:
+    names: Sequence[str | Path]
+    verb: str | None = None
+    encoding: str = "utf-8"
+    target: str | Path | None = None
+    links: str | Path | None = None
+    target_language: str | None = None
+
+    def hints(self) -> Hints:
+        return Hints(self.verb, self.target_language and language_code(self.target_language))
+
+    def files(self) -> list["TextFile"]:
+        from verblattice.formats.aligned import AlignedFiles
+        from verblattice.formats.text import text_files
+
+        if not self.target and not self.links:
+            return text_files(self.names, self.encoding)
+        language = self.hints().target_language
+        if not (self.target and self.links and language and len(self.names) == 1):
+            raise VerblatticeError(
+                "aligned text needs one source file, with --target, --links and --target-language"
+            )
+        source, target, links = text_files([*self.names, self.target, self.links], self.encoding)
+        return [
+            AlignedFiles(
+                links.name, self.encoding, source=source, target=target, target_language=language
+            )
+        ]
+
+    def some_files(self) -> list["TextFile"]:
+        if not self.names:
+            raise VerblatticeError("name a FILE, or - for standard input")
+        return self.files()

@@ -1,0 +1,153 @@
+"""Two tagged files and their links, read as one text with a line for each pair.
+
+So they count once, resume and grow just as a single file does, and are known by all three.
+"""
+
+import re
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from verblattice.errors import RecordError, VerblatticeError
+from verblattice.formats import conllu, treetagger
+from verblattice.formats.base import Format
+from verblattice.formats.link_check import LinkCheck
+from verblattice.formats.text import PARAGRAPHS, TextFile, blocks, check_encoding
+from verblattice.processes import in_order
+from verblattice.records.alignment import Alignment, aligner_words, read_links
+from verblattice.records.decoding import Problem, read_each_line
+from verblattice.records.intake import Intake
+from verblattice.records.limits import MAX_MESSAGE_BYTES
+from verblattice.records.sentence import Sentence
+
+PAIRS_A_PIECE = 500
+LARGE_FILE = 2**20
+# Between a pair's three parts, and in place of the line ends inside them.
+PART, LINE = "\x00", "\x01"
+
+_FIRST_COLUMN = re.compile(r"^[^\t\n]+", re.MULTILINE)
+_IS_A_SENTENCE = re.compile(r"^(?:[^#]|# *(?:sent_id|text) *=)", re.MULTILINE)
+
+
+class _Side:
+    """One language's file. `reader` is None for TreeTagger's columns."""
+
+    def __init__(self, file: TextFile) -> None:
+        self.file, self._opening = file, next(file.pieces(), "")
+        check_encoding(file.name, self._opening)
+        self.reader = None
+        if conllu.COLUMNS_HEADER.search(self._opening) or conllu.WORD_LINE.search(self._opening):
+            self.reader = conllu.Conllu(self._opening, file.name, needs_trees=False)
+            self.reader.vet(self._opening).name = None
+        elif not treetagger.THREE_COLUMNS.search(self._opening):
+            raise VerblatticeError(
+                f"{file.name} is not tagged: it is neither CoNLL-U nor TreeTagger's"
+            )
+
+    def sentences(self) -> Iterator[str]:
+        if self.reader is None:
+            return treetagger.sentence_texts(_lines(self.file), self._opening)
+        return (
+            text
+            for block in blocks(_pieces(self.file), PARAGRAPHS)
+            for text in conllu.paragraph_texts(block.text)
+            if _IS_A_SENTENCE.search(text)
+        )
+
+    def word_counts(self) -> "array[int]":
+        """Each sentence's, as an aligner counts them."""
+        forms = self.reader.forms if self.reader else _FIRST_COLUMN.findall
+        return array("I", (len(aligner_words(forms(text))) for text in self.sentences()))
+
+
+@dataclass(kw_only=True)
+class AlignedFiles(TextFile):
+    """`name` is that of the links, whose line numbers are the pairs' numbers."""
+
+    source: TextFile
+    target: TextFile
+    target_language: str
+
+    def paths(self) -> str:
+        return " + ".join(TextFile.paths(file) for file in (self.source, self.target, self))
+
+    def checked_format(self) -> Format:
+        """Reads all three through, since nothing may be counted if they are out of step."""
+        for file in (self.source, self.target, self):
+            if not file.is_rereadable():
+                raise VerblatticeError(
+                    f"aligned files are read twice, so {file.name} must be a file"
+                )
+        sides = _Side(self.source), _Side(self.target)
+        counted = in_order(_Side.word_counts, sides, lambda s: (s.file.size() or 0) > LARGE_FILE)
+        source_words, target_words = (counts for _, counts in counted)
+        check, lines = LinkCheck(self.name), 0
+        for number, links in enumerate(map(str.strip, _lines(self))):
+            if number < min(len(source_words), len(target_words)):
+                check.add(links, source_words[number], target_words[number])
+            if links or number < len(source_words):  # Blank lines may trail.
+                lines = number + 1
+        if not lines == len(source_words) == len(target_words):
+            raise VerblatticeError(
+                f"the files differ in length: {self.source.name} has {len(source_words):,} "
+                f"sentences, {self.target.name} has {len(target_words):,}, and {self.name} has "
+                f"{lines:,} lines of links. Nothing was counted"
+            )
+        check.conclude()
+        return AlignedPairs(sides[0].reader, sides[1].reader, self.target_language)
+
+    def pieces(self) -> Iterator[str]:
+        sentences = _Side(self.source).sentences(), _Side(self.target).sentences()
+        pairs = zip(map(str.strip, _lines(self)), *sentences, strict=False)
+        while piece := list(islice(pairs, PAIRS_A_PIECE)):
+            # Each line ends in a part's mark, so that an empty side is not trailing space.
+            yield "".join(PART.join((*pair, "")).replace("\n", LINE) + "\n" for pair in piece)
+
+
+class AlignedPairs(Format):
+    needs_language = True
+
+    def __init__(
+        self, source: conllu.Conllu | None, target: conllu.Conllu | None, language: str
+    ) -> None:
+        self._source, self._target, self._language = source, target, language
+
+    def read(self, text: str, first_line: int, intake: Intake) -> None:
+        read_each_line(text, first_line, self._parse, False, intake.alignments, intake.problems)
+
+    def _parse(self, line: str) -> Alignment:
+        if not line:
+            raise RecordError("malformed", "an empty line")
+        links, source, target, _ = line.replace(LINE, "\n").split(PART)
+        sides = _sentence("source", self._source, source), _sentence("target", self._target, target)
+        return Alignment(*sides, read_links(links), self._language)
+
+
+def _sentence(side: str, reader: conllu.Conllu | None, text: str) -> Sentence:
+    try:
+        sentence = (
+            reader.sentence(text, 1, list[Problem]()) if reader else treetagger.read_sentence(text)
+        )
+        return sentence or treetagger.tagged_sentence([])
+    except RecordError as error:
+        raise RecordError(error.reason, f"in the {side} sentence of this pair, {error}") from None
+
+
+def _pieces(file: TextFile) -> Iterator[str]:
+    return (
+        piece.replace(PART, "\ufffd").replace(LINE, "\ufffd") for piece in TextFile.pieces(file)
+    )
+
+
+def _lines(file: TextFile) -> Iterator[str]:
+    rest = ""
+    for piece in _pieces(file):
+        *lines, rest = (rest + piece).split("\n")
+        if len(rest) > MAX_MESSAGE_BYTES:
+            raise VerblatticeError(
+                f"{file.name} has a line of over {MAX_MESSAGE_BYTES:,} characters"
+            )
+        yield from lines
+    if rest:
+        yield rest

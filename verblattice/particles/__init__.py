@@ -1,0 +1,1 @@
+"""Verb-particle constructions and their translations, from word alignments."""

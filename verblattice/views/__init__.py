@@ -1,0 +1,1 @@
+"""What the methods make of a store, worked out when it is asked for."""

@@ -1,0 +1,60 @@
+"""VPC lists, by either method and any threshold."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from verblattice.particles.counting import ParticleCounts, unpack
+from verblattice.particles.paper import papers_list
+from verblattice.particles.translations import MIN_FREQUENCY
+from verblattice.records.batch import Kind
+from verblattice.records.published import Vpc, ranked
+from verblattice.store import log, queries
+from verblattice.store.heads import get_head
+from verblattice.store.store import Store
+
+Method = Literal["default", "paper"]
+
+
+def vpcs(
+    store: Store,
+    verb: str | None,
+    limit: int | None = None,
+    method: Method = "default",
+    group_first: bool = False,
+    min_frequency: int = MIN_FREQUENCY,
+    known: str | Path | None = None,
+) -> list[Vpc]:
+    """The most frequent first; `limit` is for each verb."""
+    by_paper = method == "paper" or group_first
+    if by_paper or min_frequency != MIN_FREQUENCY:
+        found = list(_recounted(store, verb, limit, by_paper, group_first, min_frequency))
+    else:
+        found = list(queries.constructions(store, Kind.VPC, verb, limit))
+    if known:
+        from verblattice.formats.word_list import known_vpcs
+
+        listed = known_vpcs(known)
+        for vpc in found:
+            vpc.known = not listed.isdisjoint((vpc.verb + vpc.particle, vpc.particle + vpc.verb))
+    return sorted(found, key=lambda vpc: -vpc.frequency)
+
+
+def _recounted(
+    store: Store, verb: str | None, limit: int | None, by_paper: bool, group_first: bool, least: int
+) -> Iterator[Vpc]:
+    if verb is None:
+        keys = [key for key, _ in queries.heads(store, Kind.VPC)]
+    else:
+        keys = [queries.key_of(store, Kind.VPC, verb)]
+    for key in keys:
+        with store.reading() as cursors:
+            head = get_head(cursors, key)
+            packed = log.read(cursors, key, head, 0, head.records) if head else b""
+        if by_paper:
+            rows = papers_list(unpack(packed), least, group_first)
+        else:
+            counts = ParticleCounts(least)
+            counts.merge(packed)
+            rows = counts.rank(store.about.thresholds).unpack()
+        yield from (record for _, record in ranked(Kind.VPC, key.verb, rows, limit))
