@@ -7,7 +7,7 @@ demo: .venv/product
 	@$(BIN)/python demo/run.py
 
 test: .venv/tools
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 3
 
 lint: .venv/tools
 	$(BIN)/ruff check .

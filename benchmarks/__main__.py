@@ -5,10 +5,15 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import clauses, parsed
+from benchmarks import clauses, parsed, soak
 from benchmarks.harness import Bench, SkipError, run
 
-BENCHMARKS = {"ingest": clauses.ingest, "conllu": parsed.treebank, "aligned": parsed.aligned}
+BENCHMARKS = {
+    "ingest": clauses.ingest,
+    "conllu": parsed.treebank,
+    "aligned": parsed.aligned,
+    "soak": soak.soak,
+}
 
 
 def main() -> None:

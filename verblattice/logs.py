@@ -40,4 +40,5 @@ def configure(log_format: LogFormat) -> None:
 
 def silence_kafka() -> None:
     """kafka-python logs each retry, with tracebacks. What comes of them reaches us as an error."""
-    logging.getLogger("kafka").setLevel(logging.CRITICAL + 1)
+    kafka = logging.getLogger("kafka")
+    kafka.propagate, kafka.handlers = False, [logging.NullHandler()]

@@ -128,8 +128,8 @@ class Daemon:
 
 
 class Daemons:
-    def __init__(self, folder):
-        self.folder, self.started = folder, []
+    def __init__(self, folder, quiet=False):
+        self.folder, self.started, self._quiet = folder, [], quiet
 
     def start(self, *arguments, **options):
         self.started.append(
@@ -144,4 +144,5 @@ class Daemons:
         for daemon in self.started:
             daemon.signal(signal.SIGKILL)
             daemon.process.wait()
-            print(daemon.log[-3000:])
+            if not self._quiet:
+                print(daemon.log[-3000:])

@@ -7,7 +7,19 @@ import sys
 import typer
 
 from verblattice import logs
-from verblattice.cli import clauses, ingest, pvcc, run, send, subscribe, vpc
+from verblattice.cli import (
+    backup,
+    carry,
+    check,
+    clauses,
+    ingest,
+    pvcc,
+    run,
+    send,
+    status,
+    subscribe,
+    vpc,
+)
 from verblattice.cli.output import say
 from verblattice.errors import VerblatticeError
 from verblattice.processes import collect_garbage_rarely
@@ -23,6 +35,13 @@ app = typer.Typer(
 PANELS = {
     "Putting text in": (ingest.ingest, send.send, run.run, clauses.clauses),
     "Getting constructions out": (pvcc.pvcc, vpc.vpc, subscribe.subscribe),
+    "Looking after a store": (
+        status.status,
+        check.check,
+        backup.backup,
+        backup.restore,
+        carry.carry,
+    ),
 }
 for panel, commands in PANELS.items():
     for command in commands:

@@ -49,8 +49,7 @@ class Router:
             self._add_sentence(sentence)
         for alignment in intake.alignments:
             for verb, found in evidence(alignment, self._language):
-                self._records[Kind.VPC][verb].append(_encode(found))
-                self._repeats[Kind.VPC, verb] += found.count - 1
+                self.add_record(Kind.VPC, verb, _encode(found), found.count)
                 self.tally.extracted["particle uses"] += 1
 
     def batches(self) -> list[Batch]:
@@ -61,7 +60,13 @@ class Router:
                 chunk = Chunk(kind, verb, len(records), occurrences, b"".join(records))
                 chunks[self.profile.shard_of(verb)].append(chunk)
         return [
-            Batch(LEDGER_VERSION, shard, self._received or 0, chunks[shard], self._examples[shard])
+            Batch(
+                LEDGER_VERSION,
+                shard,
+                self._received or time.time(),
+                chunks[shard],
+                self._examples[shard],
+            )
             for shard in sorted(chunks)
         ]
 
@@ -71,23 +76,31 @@ class Router:
             example = None
             if clause.text or clause.source:
                 shard = self.profile.shard_of(clause.verb)
-                example = self._add_example(shard, _encode(Example(clause.text, clause.source)))
+                example = self.add_example(shard, _encode(Example(clause.text, clause.source)))
+            # `add_record`, written out: the call would cost a tenth of this loop.
             if clause.count > 1:
                 self._repeats[Kind.PVCC, clause.verb] += clause.count - 1
             by_verb[clause.verb].append(_encode(LoggedClause(clause.slots, clause.count, example)))
 
     def _add_sentence(self, sentence: Sentence) -> None:
-        by_shard, by_verb = defaultdict(list), self._records[Kind.PVCC]
+        by_shard = defaultdict(list)
         for clause in extract(sentence, self._language, self.tally.skipped):
             by_shard[self.profile.shard_of(clause.verb)].append(clause)
         for shard, clauses in by_shard.items():
             packed = _encode(Example(sentence.text, sentence.source, clauses))
-            example = self._add_example(shard, packed)
+            example = self.add_example(shard, packed)
             self.tally.extracted["clauses"] += len(clauses)
             for clause in clauses:
-                by_verb[clause.verb].append(_encode(LoggedClause(clause.slots, 1, example)))
+                self.add_record(
+                    Kind.PVCC, clause.verb, _encode(LoggedClause(clause.slots, 1, example)), 1
+                )
 
-    def _add_example(self, shard: int, packed: bytes) -> int:
+    def add_record(self, kind: Kind, verb: str, packed: bytes, count: int) -> None:
+        self._records[kind][verb].append(packed)
+        if count > 1:
+            self._repeats[kind, verb] += count - 1
+
+    def add_example(self, shard: int, packed: bytes) -> int:
         """The clauses of one sentence come together, and share it."""
         examples = self._examples[shard]
         if not examples or examples[-1] != packed:

@@ -10,7 +10,7 @@ from kafka.errors import KafkaError
 
 from verblattice.consumers.broker import Broker
 from verblattice.consumers.kafka import router_process
-from verblattice.consumers.kafka.clients import explain
+from verblattice.consumers.kafka.connecting import explain
 from verblattice.consumers.kafka.deployment import LEDGER, Deployment
 from verblattice.consumers.kafka.routing import Report
 from verblattice.daemon.job import Update

@@ -3,7 +3,7 @@
 import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import msgspec
@@ -17,9 +17,9 @@ from verblattice.daemon import publishing
 from verblattice.daemon.job import Update
 from verblattice.daemon.loop import Daemon
 from verblattice.daemon.worker import Worker
-from verblattice.errors import VerblatticeError
+from verblattice.errors import StoreError, VerblatticeError
 from verblattice.records.batch import LEDGER_VERSION, Batch
-from verblattice.store import log
+from verblattice.store import log, tenure
 
 logger = logging.getLogger(__name__)
 
@@ -38,16 +38,17 @@ class Owner:
         self._catching_up: dict[int, int] = {}
         """Shards that must not publish yet, each with the offset that it must reach."""
         self._transactors: dict[int, Transactor] = {}
-        self._last_contact = 0.0
-        self._tenure, self._membership = ExitStack(), ExitStack()
+        self._last_contact = self._leased_at = 0.0
+        self._leased: set[int] = set()
+        self._shard_clients, self._membership = ExitStack(), ExitStack()
         sizes = {"fetch_max_bytes": 2**23, "max_partition_fetch_bytes": 2**21}
         member = Member.joined(deployment.broker, "owners", [LEDGER], **sizes)
         self._member = self._membership.enter_context(member)
 
     def close(self) -> None:
         self._worker.pause()
-        with self._tenure:
-            self._membership.close()
+        with self._shard_clients, self._membership, suppress(StoreError):
+            tenure.renew(self._daemon.store, (), 0)
 
     def pull(self, timeout: float) -> None:
         try:
@@ -76,7 +77,7 @@ class Owner:
     def _change_shards(self) -> None:
         """Even a shard that comes straight back is taken anew: it may have had another owner."""
         self._worker.pause()
-        self._tenure.close()
+        self._shard_clients.close()
         self._assignment, self._catching_up, self._transactors = self._member.assignment, {}, {}
         if self._assignment is None:
             return
@@ -92,12 +93,12 @@ class Owner:
         if shards:
             ends = self._member.client.end_offsets(self._assignment)
             self._catching_up = {partition.partition: end for partition, end in ends.items()}
-            self._reader = self._tenure.enter_context(self._deployment.reader())
+            self._reader = self._shard_clients.enter_context(self._deployment.reader())
             self._member.start({p: self._positions[p.partition] for p in self._assignment})
 
     def _fence(self, shard: int) -> Transactor:
         opening = Transactor.opened(self._deployment.broker, f"shard.{shard}", TRANSACTION_SECONDS)
-        return self._tenure.enter_context(opening)
+        return self._shard_clients.enter_context(opening)
 
     def _begin_publishing(self, shard: int) -> None:
         if shard < self._deployment.manifest.profile.shard_count:
@@ -132,6 +133,11 @@ class Owner:
             trouble = "joining the consumer group"
         elif self._catching_up:
             trouble = "catching up with the ledger"
+        current = {shard for _, shard in self._assignment or () if shard not in self._catching_up}
+        seconds = self._deployment.broker.session_timeout
+        if current != self._leased or time.monotonic() > self._leased_at + seconds / 3:
+            tenure.renew(self._daemon.store, current, seconds)
+            self._leased, self._leased_at = current, time.monotonic()
         self._daemon.health.set("shards", trouble)
         self._daemon.metrics.lag.labels("ledger").set(self._member.lag())
 

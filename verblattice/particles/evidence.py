@@ -21,8 +21,8 @@ class Evidence(Struct, array_like=True, gc=False):
     """One use of a verb with a particle."""
 
     particle: str
-    language: str
     count: int
+    language: str
     use: int | None
     """A digest of the source sentence and the verb's place in it, if they are known."""
     pair: int | None
@@ -50,7 +50,7 @@ def evidence(alignment: Alignment, source_language: Language) -> Iterator[tuple[
             has_letters(lemma) and has_letters(name) and max(len(lemma), len(name)) <= MAX_VERB
         ):
             continue
-        found = Evidence(name, alignment.target_language, alignment.count or 1, None, None)
+        found = Evidence(name, alignment.count or 1, alignment.target_language, None, None)
         if alignment.count is None:
             found.use = _digest(f"{verb} {particle}", *source.forms)
             found.pair = _digest(f"{found.use} {found.language}", *target.forms)

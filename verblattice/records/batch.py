@@ -22,6 +22,10 @@ class Kind(IntEnum):
         return self.name.lower()
 
 
+COUNT_FIELD = 1
+"""Every logged record is an array, with its count in this place."""
+
+
 class LoggedClause(Struct, array_like=True, gc=False):
     """The lattice's kernels read this form directly."""
 

@@ -15,8 +15,8 @@ import msgpack
 import msgspec
 from msgspec import Struct
 
-from verblattice.records.batch import Batch, Chunk, Example, Kind
-from verblattice.store.heads import Head, VerbKey, decode_head, encode_head
+from verblattice.records.batch import Batch, Chunk, Kind
+from verblattice.store.heads import NO_CHUNK, Head, VerbKey, decode_head, each_head, encode_head
 from verblattice.store.store import Cursors
 
 _KEY = struct.Struct(">BQ")
@@ -122,5 +122,20 @@ def _cut(packed: bytes, start: int, stop: int) -> bytes:
     return b"".join(msgpack.packb(base) + msgpack.packb(record) for base, record in kept)
 
 
-def get_example(cursors: Cursors, shard: int, number: int) -> Example:
-    return msgspec.msgpack.decode(cursors.examples.get(_KEY.pack(shard, number)), type=Example)
+def chunk_owners(cursors: Cursors, shard: int) -> list[VerbKey]:
+    """Whose each of the shard's chunks is, in their order."""
+    owners = {}
+    for key, head in (pair for kind in Kind for pair in each_head(cursors, shard, kind)):
+        number = head.last_chunk
+        while number != NO_CHUNK:
+            owners[number] = key
+            number, _ = _LINK.unpack_from(cursors.log.get(_KEY.pack(shard, number)))
+    return [owners[number] for number in range(len(owners))]
+
+
+def chunk(cursors: Cursors, shard: int, number: int) -> bytes:
+    return bytes(cursors.log.get(_KEY.pack(shard, number))[_LINK.size :])
+
+
+def packed_example(cursors: Cursors, shard: int, number: int) -> bytes:
+    return bytes(cursors.examples.get(_KEY.pack(shard, number)))

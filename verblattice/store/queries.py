@@ -8,7 +8,7 @@ from unicodedata import combining, normalize
 from verblattice.records.batch import Kind
 from verblattice.records.limits import MAX_VERB
 from verblattice.records.published import ranked
-from verblattice.store import lists
+from verblattice.store import lists, tenure
 from verblattice.store.heads import Head, VerbKey, each_head, get_head
 from verblattice.store.store import Store
 
@@ -43,6 +43,10 @@ def _folded(verb: str) -> str:
 
 def caveats(store: Store, kind: Kind, verb: str | None) -> Iterator[str]:
     """Why an answer may be less than it seems."""
+    shards = range(store.about.profile.shard_count)
+    doubt = tenure.caveat(store, shards if verb is None else [key_of(store, kind, verb).shard])
+    if doubt:
+        yield doubt
     if verb is None:
         asked = heads(store, kind)
     elif head := head_of(store, key := key_of(store, kind, verb)):

@@ -16,7 +16,7 @@ from verblattice.lattice.thresholds import Thresholds
 from verblattice.records.profile import Profile
 
 FORMAT_VERSION = 1
-DATA_FILE = "data.mdb"
+DATA_FILE, LOCK_FILE = "data.mdb", "writer.lock"
 # Address space only: the file grows as it fills.
 MAP_SIZE = 2**42
 
@@ -48,6 +48,7 @@ class Store:
     def __init__(self, path: str | Path, *, write: bool = False) -> None:
         self.path = Path(path)
         with ExitStack() as resources, self._explained():
+            is_copy = not (self.path / LOCK_FILE).exists()
             if write:
                 resources.enter_context(self._lock())
             elif not (self.path / DATA_FILE).is_file():
@@ -63,6 +64,8 @@ class Store:
                     lib_version=0,
                 )
             )
+            if is_copy:
+                self._check_length()
             if write and not self._environment.stat()["entries"]:
                 self._create()
             self._check_version()
@@ -104,13 +107,18 @@ class Store:
         with self.reading() as cursors:
             return not cursors.shards.first()
 
+    def copy_to(self, folder: str) -> None:
+        """One consistent state, without the free pages."""
+        with self._explained():
+            self._environment.copy(folder, compact=True)
+
     def size(self) -> int:
         return (self.path / DATA_FILE).stat().st_size
 
     @contextmanager
     def _lock(self) -> Iterator[None]:
         self.path.mkdir(parents=True, exist_ok=True)
-        with (self.path / "writer.lock").open("a") as lock:
+        with (self.path / LOCK_FILE).open("a") as lock:
             try:
                 fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -126,6 +134,12 @@ class Store:
             meta = self._environment.open_db(b"meta", transaction)
             transaction.put(b"version", str(FORMAT_VERSION).encode(), db=meta)
             transaction.put(b"about", msgspec.msgpack.encode(About(uuid.uuid4().hex)), db=meta)
+
+    def _check_length(self) -> None:
+        """Reading past the end would be a bus error. (A live store may end in unwritten pages.)"""
+        pages = self._environment.info()["last_pgno"] + 1
+        if self.size() < pages * self._environment.stat()["psize"]:
+            raise VerblatticeError(f"{self.path / DATA_FILE} is cut short")
 
     def _check_version(self) -> None:
         try:

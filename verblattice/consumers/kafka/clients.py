@@ -1,124 +1,23 @@
-"""kafka-python's clients, with safe defaults and with a deadline on every call that can hang."""
+"""Writing in transactions, and reading partitions to their end."""
 
-import ssl
-import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
+from kafka import KafkaConsumer, KafkaProducer, TopicPartition
 from kafka.admin import OffsetSpec
-from kafka.errors import (
-    AuthorizationError,
-    KafkaError,
-    KafkaTimeoutError,
-    SaslAuthenticationFailedError,
-    UnsupportedSaslMechanismError,
-)
+from kafka.errors import KafkaTimeoutError
 from kafka.structs import OffsetAndMetadata
 
 from verblattice.consumers.broker import Broker
-from verblattice.errors import VerblatticeError
+from verblattice.consumers.kafka import connecting
+from verblattice.consumers.kafka.connecting import CALL_SECONDS, CONNECT_SECONDS, within
 
-T = TypeVar("T")
-
-CONNECT_SECONDS = 5
-CALL_SECONDS = 15
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 180
 """Long enough for a dead writer's open transaction to time out."""
-MAX_REQUEST_BYTES = 2**25
 SENDS_IN_FLIGHT = 20_000
-
-
-def within(seconds: float, call: Callable[..., T], *arguments: Any) -> T:
-    """With the broker away, many calls block for ever. A client that timed out must be closed."""
-    outcome: Future[T] = Future()
-
-    def attempt() -> None:
-        try:
-            outcome.set_result(call(*arguments))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=attempt, daemon=True).start()
-    try:
-        return outcome.result(seconds)
-    except TimeoutError:
-        raise KafkaTimeoutError(f"no answer within {seconds:g} s") from None
-
-
-def explain(broker: Broker, error: KafkaError) -> str:
-    if isinstance(error, SaslAuthenticationFailedError | UnsupportedSaslMechanismError):
-        return f"Kafka at {broker.servers} refused the SASL user, password or mechanism"
-    if isinstance(error, AuthorizationError):
-        return f"Kafka at {broker.servers} denied access: {error}"
-    if isinstance(error, KafkaTimeoutError):
-        return f"cannot reach Kafka at {broker.servers} ({error})"
-    return f"Kafka at {broker.servers}: {error}"
-
-
-@contextmanager
-def explained(broker: Broker) -> Iterator[None]:
-    """For commands, which stop where the daemon would wait."""
-    try:
-        yield
-    except KafkaError as error:
-        raise VerblatticeError(explain(broker, error)) from None
-
-
-def _options(broker: Broker) -> dict[str, Any]:
-    options: dict[str, Any] = {
-        "bootstrap_servers": broker.servers.split(","),
-        "client_id": "verblattice",
-        "bootstrap_timeout_ms": CONNECT_SECONDS * 1000,
-        "request_timeout_ms": CALL_SECONDS * 1000,
-        "reconnect_backoff_max_ms": 1000,
-        "retry_backoff_ms": 20,
-    }
-    uses_tls = bool(broker.tls or broker.tls_ca or broker.tls_certificate)
-    if uses_tls:
-        try:
-            options["ssl_context"] = context = ssl.create_default_context(cafile=broker.tls_ca)
-            if broker.tls_certificate:
-                context.load_cert_chain(broker.tls_certificate, broker.tls_key)
-        except OSError as error:
-            raise VerblatticeError(f"cannot load the TLS certificates or key: {error}") from None
-    if broker.sasl_user:
-        options["sasl_mechanism"] = broker.sasl_mechanism
-        options["sasl_plain_username"] = broker.sasl_user
-        options["sasl_plain_password"] = broker.sasl_password
-    transport = "SSL" if uses_tls else "PLAINTEXT"
-    return options | {"security_protocol": f"SASL_{transport}" if broker.sasl_user else transport}
-
-
-@contextmanager
-def _closing(client: T, close: Callable[[], object]) -> Iterator[T]:
-    try:
-        yield client
-    finally:
-        with suppress(Exception):
-            within(2, close)
-
-
-def admin(broker: Broker) -> Any:
-    client = KafkaAdminClient(**_options(broker))
-    return _closing(client, client.close)
-
-
-def consumer(broker: Broker, **overrides: Any) -> Any:
-    options: dict[str, Any] = _options(broker) | {
-        "auto_offset_reset": "none",
-        "enable_auto_commit": False,
-        "isolation_level": "read_committed",
-        "allow_auto_create_topics": False,
-        "metrics_enabled": False,
-        "max_poll_records": 50_000,
-    }
-    client = KafkaConsumer(**options | overrides)
-    return _closing(client, lambda: client.close(autocommit=False, timeout_ms=1000))
 
 
 class Message(NamedTuple):
@@ -139,27 +38,10 @@ class Transactor:
     @contextmanager
     def opened(cls, broker: Broker, name: str, timeout: float) -> Iterator["Transactor"]:
         """An open transaction of a writer that died holds readers up for `timeout` seconds."""
-        producer = KafkaProducer(
-            **_options(broker),
-            transactional_id=broker.prefix + name,
-            transaction_timeout_ms=int(timeout * 1000),
-            delivery_timeout_ms=2 * CALL_SECONDS * 1000,
-            max_block_ms=CALL_SECONDS * 1000,
-            max_request_size=MAX_REQUEST_BYTES,
-            allow_auto_create_topics=False,
-            metrics_enabled=False,
-            compression_type="lz4",
-            batch_size=2**18,
-            linger_ms=50,
-        )
-
-        def close() -> None:
-            with suppress(KafkaError):
-                producer.close(timeout=0)
-            # With records unsent, `close` raises before it stops the thread that sends them.
-            producer._sender.force_close()  # type: ignore[attr-defined]
-
-        with _closing(producer, close):
+        identity = {"transactional_id": broker.prefix + name}
+        with connecting.producer(
+            broker, **identity, transaction_timeout_ms=int(timeout * 1000)
+        ) as producer:
             within(CALL_SECONDS, producer.init_transactions)
             yield cls(producer)
 

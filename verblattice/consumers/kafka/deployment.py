@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,10 +13,11 @@ from kafka.errors import KafkaError, UnknownTopicOrPartitionError, for_code
 from msgspec import Struct
 
 from verblattice.consumers.broker import Broker
-from verblattice.consumers.kafka import clients
-from verblattice.consumers.kafka.clients import CALL_SECONDS, Message, Reader, Transactor, within
+from verblattice.consumers.kafka import clients, connecting
+from verblattice.consumers.kafka.clients import Message, Reader, Transactor
+from verblattice.consumers.kafka.connecting import CALL_SECONDS, within
 from verblattice.errors import VerblatticeError
-from verblattice.records.batch import Kind
+from verblattice.records.batch import Batch, Kind
 from verblattice.records.intake import DECODERS
 from verblattice.records.profile import Profile
 
@@ -25,11 +26,12 @@ logger = logging.getLogger(__name__)
 LEDGER, BOOKS, DEAD_LETTERS = "ledger", "bookkeeping", "dead-letters"
 INPUTS = tuple(DECODERS)
 INPUT_PARTITIONS = 4
+PROBE_SECONDS = 5
 # The partitions of the bookkeeping topic.
-MANIFEST, POSITIONS, FILES, ANSWERED = range(4)
+MANIFEST, POSITIONS, FILES, CARRIED, ANSWERED = BOOK_PARTITIONS = range(5)
 
 HOLDER = "the Kafka deployment"
-_LARGE = {"max.message.bytes": str(clients.MAX_REQUEST_BYTES)}
+_LARGE = {"max.message.bytes": str(connecting.MAX_REQUEST_BYTES)}
 _FOR_EVER = {"cleanup.policy": "delete", "retention.ms": "-1", "retention.bytes": "-1"}
 # Only closed segments are compacted, and these topics are read from their start.
 _COMPACTED = {"cleanup.policy": "compact", "segment.bytes": str(2**22)}
@@ -50,7 +52,7 @@ class Deployment:
     @classmethod
     @contextmanager
     def reached(cls, broker: Broker) -> Iterator["Deployment"]:
-        with clients.admin(broker) as administrator:
+        with connecting.admin(broker) as administrator:
             yield cls(broker, administrator)
 
     def partition(self, name: str, number: int) -> TopicPartition:
@@ -58,7 +60,7 @@ class Deployment:
 
     @contextmanager
     def reader(self, wait_ms: int = 10) -> Iterator[Reader]:
-        with clients.consumer(self.broker, fetch_max_wait_ms=wait_ms) as client:
+        with connecting.consumer(self.broker, fetch_max_wait_ms=wait_ms) as client:
             yield Reader(client, self._admin)
 
     def books(self, partition: int) -> dict[bytes, bytes]:
@@ -68,6 +70,10 @@ class Deployment:
 
     def book(self, partition: int, key: bytes, value: bytes) -> Message:
         return Message(self.broker.topic(BOOKS), partition, key, value)
+
+    def ledger_messages(self, batches: Iterable[Batch]) -> list[Message]:
+        topic = self.broker.topic(LEDGER)
+        return [Message(topic, b.shard, None, msgspec.msgpack.encode(b)) for b in batches]
 
     def open_for_input(self, request: Profile) -> None:
         """All that a sender needs."""
@@ -117,7 +123,7 @@ class Deployment:
         return self.manifest.profile.shard_count if LEDGER in self.manifest.topic_ids else 0
 
     def _set_up(self, request: Profile, whole: bool, accept_loss: bool) -> None:
-        self._provide({BOOKS: (4, _COMPACTED)})
+        self._provide({BOOKS: (len(BOOK_PARTITIONS), _COMPACTED)})
         self._read_manifest()
         if self._amended(request, whole, accept_loss) == self.manifest:
             return
@@ -192,7 +198,7 @@ class Deployment:
         """Those that exist."""
         topics = [self.broker.topic(name) for name in names]
         found = {}
-        for topic in within(clients.CONNECT_SECONDS, self._admin.describe_topics, topics):
+        for topic in within(PROBE_SECONDS, self._admin.describe_topics, topics):
             if not topic["error_code"]:
                 name = topic["name"].removeprefix(self.broker.prefix)
                 found[name] = topic | {"topic_id": str(topic["topic_id"])}

@@ -7,7 +7,7 @@ from typing import Any
 from kafka import ConsumerRebalanceListener, KafkaConsumer, TopicPartition
 
 from verblattice.consumers.broker import Broker
-from verblattice.consumers.kafka import clients
+from verblattice.consumers.kafka import connecting
 
 JOIN_POLL_SECONDS = 0.3
 LONGEST_STEP_SECONDS = 900
@@ -30,7 +30,7 @@ class Member(ConsumerRebalanceListener):
         topics: Iterable[str],
         **options: Any,
     ) -> Iterator["Member"]:
-        with clients.consumer(
+        with connecting.consumer(
             broker,
             group_id=broker.prefix + group,
             session_timeout_ms=int(broker.session_timeout * 1000),

@@ -18,7 +18,8 @@ from msgspec import Struct
 
 from verblattice import logs
 from verblattice.consumers.broker import Broker
-from verblattice.consumers.kafka.clients import Transactor, explain
+from verblattice.consumers.kafka.clients import Transactor
+from verblattice.consumers.kafka.connecting import explain
 from verblattice.consumers.kafka.deployment import INPUTS, Deployment
 from verblattice.consumers.kafka.group import Member
 from verblattice.consumers.kafka.routing import TRANSACTION_BYTES, Report, Routing

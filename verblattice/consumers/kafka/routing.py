@@ -15,7 +15,6 @@ from verblattice.consumers.kafka import batches
 from verblattice.consumers.kafka.clients import PATIENCE_SECONDS, Message, Transactor
 from verblattice.consumers.kafka.deployment import (
     DEAD_LETTERS,
-    LEDGER,
     POSITIONS,
     Deployment,
 )
@@ -191,10 +190,7 @@ class Routing:
     def _commit(self) -> None:
         deployment, topic = self._deployment, self._deployment.broker.topic
         deployment.verify()
-        messages = [
-            Message(topic(LEDGER), batch.shard, None, msgspec.msgpack.encode(batch))
-            for batch in self._router.batches()
-        ]
+        messages = deployment.ledger_messages(self._router.batches())
         for letter in self._letters:
             messages.append(Message(topic(DEAD_LETTERS), None, None, msgspec.json.encode(letter)))
         for partition, offset in self._reached.items():

@@ -6,7 +6,8 @@ from contextlib import ExitStack, contextmanager
 
 from verblattice.consumers.broker import Broker
 from verblattice.consumers.files import Converter
-from verblattice.consumers.kafka.clients import Message, Reader, Transactor, explained
+from verblattice.consumers.kafka.clients import Message, Reader, Transactor
+from verblattice.consumers.kafka.connecting import explained
 from verblattice.consumers.kafka.deployment import BOOKS, FILES, HOLDER, Deployment
 from verblattice.consumers.marks import Mark, Marks
 from verblattice.consumers.messages import as_messages

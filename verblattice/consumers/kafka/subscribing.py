@@ -8,7 +8,7 @@ from unicodedata import normalize
 import msgspec
 
 from verblattice.consumers.broker import Broker
-from verblattice.consumers.kafka import clients
+from verblattice.consumers.kafka import connecting
 from verblattice.consumers.kafka.deployment import Deployment
 from verblattice.records.batch import Kind
 from verblattice.records.published import RECORD_TYPES, VerbList
@@ -28,7 +28,7 @@ def subscribe(
             yield kinds[topic], msgspec.json.decode(value, type=message_type)
 
     with (
-        clients.explained(broker),
+        connecting.explained(broker),
         Deployment.reached(broker) as deployment,
         deployment.reader(wait_ms=200) as reader,
     ):

@@ -1,0 +1,54 @@
+"""A real broker and daemons on it, for the benchmarks that need them."""
+
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from benchmarks.harness import Bench, SkipError
+from tests.support.cluster import Cluster, LocalKafka
+from tests.support.programs import Daemon, Daemons
+
+
+@contextmanager
+def deployment(bench: Bench) -> Iterator[Cluster]:
+    if not (shutil.which("java") and shutil.which("mvn")):
+        raise SkipError("needs Java and Maven")
+    with (
+        tempfile.TemporaryDirectory(dir=bench.folder) as folder,
+        LocalKafka(Path(folder)) as broker,
+        Daemons(Path(folder), quiet=True) as daemons,
+        Cluster(broker, f"b{uuid.uuid4().hex[:8]}.", daemons) as cluster,
+    ):
+        yield cluster
+
+
+def daemon_with_defaults(cluster: Cluster, *options: object) -> Daemon:
+    store = cluster.daemons.folder / f"{cluster.prefix}store"
+    return cluster.daemons.start("--store", store, *cluster.options, *options)
+
+
+def processes(daemon: Daemon) -> list[Path]:
+    """The daemon's, and its helpers', folders under /proc."""
+    own = Path(f"/proc/{daemon.process.pid}")
+    children = (task / "children" for task in (own / "task").iterdir())
+    return [own, *(Path("/proc", pid) for file in children for pid in file.read_text().split())]
+
+
+def private_memory(daemon: Daemon) -> int:
+    """Without the store's mapped pages, which the kernel takes back at will."""
+    statuses = ((process / "status").read_text() for process in processes(daemon))
+    return sum(int(status.split("RssAnon:")[1].split()[0]) * 1024 for status in statuses)
+
+
+def open_files(daemon: Daemon) -> int:
+    return sum(len(list((process / "fd").iterdir())) for process in processes(daemon))
+
+
+def cpu_seconds(daemon: Daemon) -> float:
+    fields = (
+        (process / "stat").read_text().rpartition(")")[2].split() for process in processes(daemon)
+    )
+    return sum(int(stat[11]) + int(stat[12]) for stat in fields) / 100

@@ -1,0 +1,24 @@
+"""With this folder on PYTHONPATH, the daemon dies at the step that CRASH_AT names."""
+
+import os
+import signal
+
+from kafka import KafkaProducer
+
+from verblattice.daemon.worker import Worker
+from verblattice.store import lists, log
+
+STAGE, CALL, MOMENT = os.environ["CRASH_AT"].split()
+OWNER = {"log": log, "lists": lists, "worker": Worker}.get(STAGE, KafkaProducer)
+original = getattr(OWNER, CALL)
+
+
+def crashing(first, *more, **named):
+    is_due = OWNER is not KafkaProducer or f".{STAGE}." in first.config["transactional_id"]
+    result = None if is_due and MOMENT == "before" else original(first, *more, **named)
+    if is_due:
+        os.killpg(0, signal.SIGKILL)
+    return result
+
+
+setattr(OWNER, CALL, crashing)

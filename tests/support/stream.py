@@ -1,0 +1,23 @@
+"""Clauses sent bit by bit, and what a subscriber should then have."""
+
+from tests.support.data import oracle_lists, random_clauses
+
+VERBS = [f"verb{number}" for number in range(12)]
+
+
+class Stream:
+    def __init__(self, cluster, verbs=VERBS):
+        self.cluster, self.verbs, self.sent = cluster, verbs, []
+
+    def more(self, number=200):
+        clauses = random_clauses(len(self.sent), number, self.verbs)
+        self.cluster.send("clauses", [clauses[at : at + 20] for at in range(0, number, 20)])
+        self.sent += clauses
+        return self
+
+    def settles(self):
+        self.cluster.await_lists(oracle_lists(self.sent))
+        latest = {}
+        for update in self.cluster.values("pvcc.lists"):
+            assert update["revision"] > latest.get(update["verb"], 0)
+            latest[update["verb"]] = update["revision"]

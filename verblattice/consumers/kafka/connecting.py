@@ -1,0 +1,168 @@
+"""Making kafka-python's clients, with safe defaults and around its faults."""
+
+import logging
+import ssl
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import Any, TypeVar
+
+from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
+from kafka.errors import (
+    AuthorizationError,
+    KafkaError,
+    KafkaTimeoutError,
+    SaslAuthenticationFailedError,
+    UnsupportedSaslMechanismError,
+)
+from kafka.net.compat import KafkaNetClient
+
+from verblattice.consumers.broker import Broker
+from verblattice.errors import VerblatticeError
+
+T = TypeVar("T")
+
+CONNECT_SECONDS = 3
+CALL_SECONDS = 15
+MAX_REQUEST_BYTES = 2**25
+
+
+def within(seconds: float, call: Callable[..., T], *arguments: Any) -> T:
+    """With the broker away, many calls block for ever. A client that timed out must be closed."""
+    outcome: Future[T] = Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(call(*arguments))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=attempt, daemon=True).start()
+    try:
+        return outcome.result(seconds)
+    except TimeoutError:
+        raise KafkaTimeoutError(f"no answer within {seconds:g} s") from None
+
+
+def explain(broker: Broker, error: KafkaError) -> str:
+    if isinstance(error, SaslAuthenticationFailedError | UnsupportedSaslMechanismError):
+        return f"Kafka at {broker.servers} refused the SASL user, password or mechanism"
+    if isinstance(error, AuthorizationError):
+        return f"Kafka at {broker.servers} denied access: {error}"
+    if isinstance(error, KafkaTimeoutError):
+        return f"cannot reach Kafka at {broker.servers}: {error.args[0] if error.args else error}"
+    return f"Kafka at {broker.servers}: {error}"
+
+
+@contextmanager
+def explained(broker: Broker) -> Iterator[None]:
+    """For commands, which stop where the daemon would wait."""
+    try:
+        yield
+    except KafkaError as error:
+        raise VerblatticeError(explain(broker, error)) from None
+
+
+def admin(broker: Broker) -> AbstractContextManager[Any]:
+    return _client(KafkaAdminClient, _options(broker), KafkaAdminClient.close)
+
+
+def consumer(broker: Broker, **overrides: Any) -> AbstractContextManager[KafkaConsumer]:
+    options = {
+        "auto_offset_reset": "none",
+        "enable_auto_commit": False,
+        "isolation_level": "read_committed",
+        "metrics_enabled": False,
+        "max_poll_records": 50_000,
+    }
+    options |= _options(broker) | overrides
+    return _client(KafkaConsumer, options, lambda client: client.close(timeout_ms=1000))
+
+
+def producer(broker: Broker, **overrides: Any) -> AbstractContextManager[KafkaProducer]:
+    def close(client: KafkaProducer) -> None:
+        with suppress(KafkaError):
+            client.close(timeout=0)
+        # With records unsent, `close` raises before it stops the thread that sends them.
+        client._sender.force_close()  # type: ignore[attr-defined]
+
+    options = {
+        "delivery_timeout_ms": 2 * CALL_SECONDS * 1000,
+        "max_block_ms": CALL_SECONDS * 1000,
+        "max_request_size": MAX_REQUEST_BYTES,
+        "metrics_enabled": False,
+        "compression_type": "lz4",
+        "batch_size": 2**18,
+        "linger_ms": 50,
+    }
+    return _client(KafkaProducer, options | _options(broker) | overrides, close)
+
+
+class _Causes(logging.Handler):
+    """Why a first connection failed is only logged; what is raised is a bare timeout."""
+
+    last: BaseException | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        for argument in record.args or ():
+            if isinstance(argument, Exception) and not isinstance(argument, KafkaTimeoutError):
+                self.last = argument
+
+
+@contextmanager
+def _client(kind: Callable[..., T], options: Any, close: Callable[[T], object]) -> Iterator[T]:
+    networks, causes = [], _Causes()
+
+    def network(**configs: Any) -> KafkaNetClient:
+        networks.append(made := KafkaNetClient(**configs))
+        # The option of this name never reaches the code that asks for topics.
+        made.cluster.config["allow_auto_create_topics"] = False
+        return made
+
+    logging.getLogger("kafka.net.manager").addHandler(causes)
+    try:
+        client = kind(**options, kafka_client=network)
+    except KafkaError as error:
+        for made in networks:  # Or each failed attempt would leave a thread behind.
+            made.close()
+        if isinstance(causes.last, SaslAuthenticationFailedError | UnsupportedSaslMechanismError):
+            raise causes.last from None
+        timed_out = isinstance(error, KafkaTimeoutError)
+        raise KafkaTimeoutError(_root_cause(causes.last)) if timed_out else error from None
+    finally:
+        logging.getLogger("kafka.net.manager").removeHandler(causes)
+    try:
+        yield client
+    finally:
+        with suppress(Exception):
+            within(2, close, client)
+
+
+def _root_cause(error: BaseException | None) -> str:
+    return str(error or "no answer").replace("KafkaConnectionError: ", "")
+
+
+def _options(broker: Broker) -> dict[str, Any]:
+    options: dict[str, Any] = {
+        "bootstrap_servers": broker.servers.split(","),
+        "client_id": "verblattice",
+        "bootstrap_timeout_ms": CONNECT_SECONDS * 1000,
+        "request_timeout_ms": CALL_SECONDS * 1000,
+        "reconnect_backoff_max_ms": 1000,
+        "retry_backoff_ms": 20,
+    }
+    uses_tls = bool(broker.tls or broker.tls_ca or broker.tls_certificate)
+    if uses_tls:
+        try:
+            options["ssl_context"] = context = ssl.create_default_context(cafile=broker.tls_ca)
+            if broker.tls_certificate:
+                context.load_cert_chain(broker.tls_certificate, broker.tls_key)
+        except OSError as error:
+            raise VerblatticeError(f"cannot load the TLS certificates or key: {error}") from None
+    if broker.sasl_user:
+        options["sasl_mechanism"] = broker.sasl_mechanism
+        options["sasl_plain_username"] = broker.sasl_user
+        options["sasl_plain_password"] = broker.sasl_password
+    transport = "SSL" if uses_tls else "PLAINTEXT"
+    return options | {"security_protocol": f"SASL_{transport}" if broker.sasl_user else transport}

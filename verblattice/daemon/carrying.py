@@ -1,0 +1,132 @@
+"""A store's logs into a deployment's ledger, exactly once."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+import xxhash
+from msgspec import Struct
+
+from verblattice.consumers.broker import Broker
+from verblattice.consumers.files import Progress
+from verblattice.consumers.kafka.clients import Message, Transactor
+from verblattice.consumers.kafka.connecting import explained
+from verblattice.consumers.kafka.deployment import CARRIED, FILES, LEDGER, Deployment
+from verblattice.consumers.marks import Mark
+from verblattice.consumers.route import Router
+from verblattice.errors import VerblatticeError
+from verblattice.records.batch import COUNT_FIELD, Kind
+from verblattice.records.intake import Tally
+from verblattice.store import files, log
+from verblattice.store.heads import VerbKey
+from verblattice.store.store import Store
+
+MESSAGE_BYTES = 2**21
+TRANSACTION_SECONDS = 120
+
+
+class Carried(Struct, frozen=True):
+    """How much of one shard's log is in the ledger. It is booked along with those batches."""
+
+    chunks: int = 0
+    last_digest: int = 0
+
+
+class Carrier:
+    def __init__(self, store: Store, deployment: Deployment, transactor: Transactor) -> None:
+        self._store, self._deployment, self._transactor = store, deployment, transactor
+        # All the stores of one former deployment hold the same records.
+        self._origin = store.about.ledger or store.about.identity
+        self._books = deployment.books(CARRIED)
+        self.records = 0
+
+    def carry_marks(self) -> None:
+        """So that `send` knows the store's files, and passes over them."""
+        with self._store.reading() as cursors:
+            ours = [
+                msgspec.msgpack.decode(packed, type=Mark) for packed in files.all_marks(cursors)
+            ]
+        booked = self._deployment.books(FILES).values()
+        theirs = [msgspec.msgpack.decode(packed, type=Mark) for packed in booked]
+        sent = {(mark.verb, point) for mark in theirs for point in mark.checkpoints}
+        book, messages = self._deployment.book, []
+        for mark in ours:
+            key = self._origin.encode() + mark.key()
+            known = (
+                msgspec.msgpack.decode(self._books[key], type=Mark) if key in self._books else None
+            )
+            new = set(mark.checkpoints) - set(known.checkpoints if known else ())
+            if any((mark.verb, point) in sent for point in new):
+                raise VerblatticeError(f"{mark.path} was also sent to Kafka, and would count twice")
+            if new:
+                messages += [
+                    book(FILES, mark.key(), mark.packed()),
+                    book(CARRIED, key, mark.packed()),
+                ]
+        if messages:
+            self._transactor.commit(messages)
+
+    def carry_shard(self, shard: int) -> bool:
+        """False if another copy of the shard, with other commits, was carried before."""
+        key = f"{self._origin} {shard}".encode()
+        done = msgspec.json.decode(self._books.get(key, b"{}"), type=Carried)
+        with self._store.reading() as cursors:
+            owners = log.chunk_owners(cursors, shard)
+        if done.chunks and (done.chunks > len(owners) or self._reached(shard, done.chunks) != done):
+            return False
+        number = done.chunks
+        while number < len(owners):
+            number, messages = self._next_transaction(owners, number)
+            booking = msgspec.json.encode(self._reached(shard, number))
+            self._transactor.commit([*messages, self._deployment.book(CARRIED, key, booking)])
+        return True
+
+    def _reached(self, shard: int, chunks: int) -> Carried:
+        with self._store.reading() as cursors:
+            return Carried(chunks, xxhash.xxh3_64_intdigest(log.chunk(cursors, shard, chunks - 1)))
+
+    def _next_transaction(self, owners: list[VerbKey], number: int) -> tuple[int, list[Message]]:
+        """It ends with a chunk, though a large chunk takes several messages."""
+        deployment, messages = self._deployment, list[Message]()
+        router, size = Router(deployment.manifest.profile, Tally()), 0
+        while number < len(owners) and not messages:
+            _, kind, verb = owner = owners[number]
+            for record, example in self._records(owner, number):
+                if example is not None:
+                    record[-1] = router.add_example(owner.shard, example)
+                packed = msgspec.msgpack.encode(record)
+                router.add_record(kind, verb, packed, record[COUNT_FIELD])
+                self.records += 1
+                if (size := size + len(packed) + len(example or b"")) >= MESSAGE_BYTES:
+                    messages += deployment.ledger_messages(router.batches())
+                    router, size = Router(deployment.manifest.profile, Tally()), 0
+            number += 1
+        return number, messages + deployment.ledger_messages(router.batches())
+
+    def _records(self, owner: VerbKey, number: int) -> Iterator[tuple[list[Any], bytes | None]]:
+        with self._store.reading() as cursors:
+            for base, record in log.records(log.chunk(cursors, owner.shard, number)):
+                example = record[-1] if owner.kind == Kind.PVCC else None
+                if example is not None:
+                    example = log.packed_example(cursors, owner.shard, base + example)
+                yield record, example
+
+
+def carry(store: Store, broker: Broker, progress: Progress) -> tuple[int, list[int]]:
+    """Returns the number of records carried, and the shards that came from another copy."""
+    with explained(broker), Deployment.reached(broker) as deployment:
+        deployment.open(store.about.profile)
+        if deployment.manifest.topic_ids[LEDGER] == store.about.ledger:
+            raise VerblatticeError(f"the store {store.path} was built from this very ledger")
+        with Transactor.opened(broker, "carry", TRANSACTION_SECONDS) as transactor:
+            carrier, shards = (
+                Carrier(store, deployment, transactor),
+                store.about.profile.shard_count,
+            )
+            carrier.carry_marks()
+            passed_over = []
+            for shard in range(shards + 1):
+                if not carrier.carry_shard(shard):
+                    passed_over.append(shard)
+                progress("Carrying", shard, shards)
+    return carrier.records, passed_over
