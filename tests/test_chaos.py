@@ -36,7 +36,7 @@ def test_nothing_is_lost_doubled_or_stale(cluster, tmp_path):
     for fault in random.Random(SEED).sample(faults[:FAULTS], FAULTS):
         name = chance.choice("abc")
         load(chance.uniform(0.5, 5))
-        assert all(daemon.process.poll() is None for daemon in daemons.values())
+        assert not [d.log[-2000:] for d in daemons.values() if d.process.poll() is not None]
         if fault == "freeze":
             daemons[name].signal(signal.SIGSTOP)
             load(4)

@@ -20,6 +20,7 @@ from verblattice.daemon.worker import Worker
 from verblattice.errors import StoreError, VerblatticeError
 from verblattice.records.batch import LEDGER_VERSION, Batch
 from verblattice.store import log, tenure
+from verblattice.store.heads import Edition, VerbKey
 
 logger = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ class Owner:
         self._positions: dict[int, int] = {}
         self._catching_up: dict[int, int] = {}
         """Shards that must not publish yet, each with the offset that it must reach."""
+        self._published: dict[int, dict[VerbKey, Edition]] = {}
         self._transactors: dict[int, Transactor] = {}
         self._last_contact = self._leased_at = 0.0
         self._leased: set[int] = set()
@@ -87,13 +89,16 @@ class Owner:
         logger.info("taking shards", extra={"shards": shards})
         with self._daemon.store.reading() as cursors:
             self._positions = {shard: log.get_shard(cursors, shard).position for shard in shards}
-        # Fence first. Whatever a former owner published then rests on the ledger as it is now.
+        # Fence first, so that what is read back is final.
         with ThreadPoolExecutor(8) as pool:
             self._transactors = dict(zip(shards, pool.map(self._fence, shards), strict=True))
         if shards:
+            with self._deployment.reader() as reader:
+                self._published = publishing.read_back(self._deployment, reader, shards)
+            # Last, since what is published rests on the ledger as it was then. That holds even if
+            # we were frozen meanwhile, and another owner has come and gone.
             ends = self._member.client.end_offsets(self._assignment)
             self._catching_up = {partition.partition: end for partition, end in ends.items()}
-            self._reader = self._shard_clients.enter_context(self._deployment.reader())
             self._member.start({p: self._positions[p.partition] for p in self._assignment})
 
     def _fence(self, shard: int) -> Transactor:
@@ -101,8 +106,8 @@ class Owner:
         return self._shard_clients.enter_context(opening)
 
     def _begin_publishing(self, shard: int) -> None:
-        if shard < self._deployment.manifest.profile.shard_count:
-            self._worker.take(shard, publishing.read_back(self._deployment, self._reader, shard))
+        if shard in self._published:
+            self._worker.take(shard, self._published.pop(shard))
         del self._catching_up[shard]
 
     def _store(self, polled: dict[TopicPartition, list[Any]], positions: dict[int, int]) -> None:

@@ -15,6 +15,7 @@ from verblattice.store.heads import Edition, VerbKey
 EDITION_HEADER = "verblattice-edition"
 
 _encode = msgspec.json.Encoder().encode
+_decode_edition = msgspec.json.Decoder(Edition).decode
 
 
 def messages(deployment: Deployment, updates: list[Update]) -> Iterator[Message]:
@@ -31,15 +32,16 @@ def messages(deployment: Deployment, updates: list[Update]) -> Iterator[Message]
         yield Message(lists, shard, verb.encode(), _encode(update.message), [header])
 
 
-def read_back(deployment: Deployment, reader: Reader, shard: int) -> dict[VerbKey, Edition]:
-    """What subscribers hold. Call it after fencing the former owner."""
-    kinds = {deployment.partition(f"{kind.label}.lists", shard): kind for kind in Kind}
-    latest = {
-        (kinds[TopicPartition(record.topic, shard)], record.key): header
-        for record in reader.to_end(list(kinds))
-        if (header := dict(record.headers).get(EDITION_HEADER))
-    }
-    return {
-        VerbKey(shard, kind, verb.decode()): msgspec.json.decode(packed, type=Edition)
-        for (kind, verb), packed in latest.items()
-    }
+def read_back(
+    deployment: Deployment, reader: Reader, shards: list[int]
+) -> dict[int, dict[VerbKey, Edition]]:
+    """What subscribers hold, for those of the shards that have verbs."""
+    shards = [shard for shard in shards if shard < deployment.manifest.profile.shard_count]
+    kinds = {deployment.broker.topic(f"{kind.label}.lists"): kind for kind in Kind}
+    partitions = [TopicPartition(topic, shard) for topic in kinds for shard in shards]
+    published: dict[int, dict[VerbKey, Edition]] = {shard: {} for shard in shards}
+    for record in reader.to_end(partitions) if shards else ():
+        if header := dict(record.headers).get(EDITION_HEADER):
+            key = VerbKey(record.partition, kinds[record.topic], record.key.decode())
+            published[key.shard][key] = _decode_edition(header)
+    return published

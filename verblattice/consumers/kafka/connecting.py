@@ -52,7 +52,7 @@ def explain(broker: Broker, error: KafkaError) -> str:
         return f"Kafka at {broker.servers} denied access: {error}"
     if isinstance(error, KafkaTimeoutError):
         return f"cannot reach Kafka at {broker.servers}: {error.args[0] if error.args else error}"
-    return f"Kafka at {broker.servers}: {error}"
+    return f"Kafka at {broker.servers}: {str(error)[:300]}"
 
 
 @contextmanager
@@ -140,7 +140,10 @@ def _client(kind: Callable[..., T], options: Any, close: Callable[[T], object]) 
 
 
 def _root_cause(error: BaseException | None) -> str:
-    return str(error or "no answer").replace("KafkaConnectionError: ", "")
+    cause = str(error or "no answer").replace("KafkaConnectionError: ", "")
+    # A broker that refuses a login hangs up, often before its reason has been read.
+    hint = "; check --tls, and the SASL user and password" * ("disconnected" in cause)
+    return cause + hint
 
 
 def _options(broker: Broker) -> dict[str, Any]:

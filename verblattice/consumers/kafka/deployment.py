@@ -3,13 +3,13 @@
 import logging
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import msgspec
 from kafka import TopicPartition
 from kafka.admin import ConfigResource, ConfigResourceType
-from kafka.errors import KafkaError, UnknownTopicOrPartitionError, for_code
+from kafka.errors import KafkaError, TopicAlreadyExistsError, UnknownTopicOrPartitionError, for_code
 from msgspec import Struct
 
 from verblattice.consumers.broker import Broker
@@ -173,7 +173,10 @@ class Deployment:
             if name not in found
         }
         if missing:
-            within(CALL_SECONDS, lambda: self._admin.create_topics(missing, wait_for_metadata=True))
+            with suppress(TopicAlreadyExistsError):  # Another daemon is starting too.
+                within(CALL_SECONDS, self._admin.create_topics, missing)
+            within(CALL_SECONDS, self._admin.wait_for_topics, list(missing))
+            found = self._describe(list(wanted))
         for name, description in found.items():
             partitions, configs = wanted[name]
             if len(description["partitions"]) < partitions:
