@@ -5,13 +5,15 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import clauses, parsed, soak
+from benchmarks import clauses, idioms, parsed, soak
 from benchmarks.harness import Bench, SkipError, run
 
 BENCHMARKS = {
     "ingest": clauses.ingest,
     "conllu": parsed.treebank,
     "aligned": parsed.aligned,
+    "validate": idioms.speed,
+    "accuracy": idioms.accuracy,
     "soak": soak.soak,
 }
 

@@ -1,5 +1,6 @@
 """A case for each rule. The trees and their outcomes are model-labelled."""
 
+import gzip
 import json
 from collections import Counter
 
@@ -137,8 +138,6 @@ def test_ewt(ewt):
 
 
 def test_no_pronoun_name_or_number_fills_a_slot():
-    import gzip
-
     fillers = 0
     for path in shared("ud").glob("en_ewt-*"):
         for sentence in read(gzip.decompress(path.read_bytes()).decode()):

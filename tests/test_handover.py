@@ -7,6 +7,7 @@ import time
 from tests.support.data import oracle_lists
 from tests.support.programs import cli, eventually, records, stored_lists
 from tests.support.stream import Stream
+from verblattice.lattice.thresholds import Thresholds
 
 
 def test_every_shard_advances_through_many_rebalances(cluster):
@@ -95,8 +96,6 @@ def test_one_hot_verb_has_exact_totals_through_kills(cluster, store):
 
 
 def test_new_thresholds_reach_subscribers(cluster):
-    from verblattice.lattice.thresholds import Thresholds
-
     stream, daemon = Stream(cluster), cluster.daemon(store="a").ready()
     stream.more(400).settles()
     daemon.stop()

@@ -32,6 +32,7 @@ VALID = {
     "clauses": random_clauses(0, 1)[0] | {"text": "é", "source": "s"},
     "sentences": PAIR["source"],
     "alignments": PAIR,
+    "candidates": PAIR["source"] | {"id": "a", "idiom": "pick up", "span": [0, 2]},
 }
 TREE = conllu(
     "Goats=goat/NOUN/2/nsubj look/VERB/0/ROOT out/ADP/2/prep of/ADP/3/prep it/PRON/4/pobj"

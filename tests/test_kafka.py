@@ -5,6 +5,7 @@ import subprocess
 import time
 
 import msgpack
+from kafka.admin import ConfigResource
 
 from tests.support.data import as_lists, oracle_lists, random_clauses, shared, write
 from tests.support.programs import COMMAND, cli, eventually, records, stored_lists
@@ -91,8 +92,6 @@ def test_topics_that_a_client_made_by_asking_are_set_right(cluster):
     admin, topic = cluster.admin(), cluster.prefix + "pvcc.entries"
     admin.create_topics({topic: {"num_partitions": 1}}, wait_for_metadata=True)
     cluster.daemon().ready()
-    from kafka.admin import ConfigResource
-
     configs = admin.describe_configs([ConfigResource("topic", topic)])["topic"][topic]
     assert configs["cleanup.policy"]["value"] == "compact"
     assert len(admin.describe_topics([topic])[0]["partitions"]) == 2

@@ -14,6 +14,7 @@ from verblattice.daemon import worker as worker_module
 from verblattice.daemon.metrics import Metrics
 from verblattice.daemon.store_sink import StoreSink
 from verblattice.daemon.worker import Worker
+from verblattice.lattice.lattice import Lattice
 from verblattice.lattice.notation import json_spelling
 from verblattice.lattice.thresholds import Thresholds
 from verblattice.records.clause import Clause
@@ -93,8 +94,6 @@ def test_a_busy_verb_starves_no_other(store, monkeypatch):
 
 
 def test_a_new_clause_extends_the_stored_lattice(store, monkeypatch):
-    from verblattice.lattice.lattice import Lattice
-
     clauses, merged = random_clauses(3, 2001, ["take"]), []
     pipeline = Pipeline(store, 0, [])
     pipeline.add(clauses[:2000])

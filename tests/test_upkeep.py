@@ -15,6 +15,7 @@ from verblattice.consumers.kafka.clients import Transactor
 from verblattice.daemon import carrying
 from verblattice.records.rows import Row, Rows
 from verblattice.store.store import Store
+from verblattice.views.verdicts import Judge
 
 CLAUSES = random_clauses(51, 2000)
 
@@ -79,7 +80,12 @@ def test_a_store_is_carried_exactly_once(cluster, store, tmp_path, monkeypatch):
         write(tmp_path / "a", clauses[:1500]),
         write(tmp_path / "b", [pair for pair, _ in pairs]),
     )
-    Corpus(store).ingest(*files, language="en", shards=2)
+    Corpus(store).ingest(
+        *files, write(tmp_path / "c", [pairs[0][0]["source"]] * 7), language="en", shards=2
+    )
+    clauses_of_c = [
+        {"verb": " ".join(pairs[0][1][:2]), "slots": {"SBJ": None, "OBJ": pairs[0][1][2]}}
+    ] * 7
     assert "verblattice carry" in cluster.daemon().last_words()
 
     commits, commit = [], Transactor.commit
@@ -99,5 +105,7 @@ def test_a_store_is_carried_exactly_once(cluster, store, tmp_path, monkeypatch):
     assert "Carried 0 records" in cli("carry", "--store", store, *cluster.options).stderr
     assert cli("send", *files, *cluster.options).stderr.count("nothing new") == 2
     cluster.daemon(store="new")
-    cluster.await_lists(oracle_lists(clauses))
+    cluster.await_lists(oracle_lists(clauses + clauses_of_c))
+    with Store(tmp_path / "new") as new:
+        assert eventually(lambda: Judge(new).sentences) == 7
     eventually(lambda: as_vpc_lists(cluster.view("vpc.entries")) == recount([f for _, f in pairs]))

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.data import as_lines, oracle_lists, random_clauses, write
 from tests.support.programs import cli, eventually, get, stored_lists
+from verblattice.lattice.thresholds import Thresholds
 
 CLAUSES = random_clauses(5, 500)
 
@@ -59,8 +60,6 @@ def test_options_come_from_a_file_the_environment_and_the_command_line(daemons, 
     environment = os.environ | {"VERBLATTICE_STORE": f"{tmp_path}/b", "VERBLATTICE_STAY": "1.2"}
     write(inbox / "in", CLAUSES)
     daemons.start("--config", config, "--stay", 1.7, env=environment).ready()
-    from verblattice.lattice.thresholds import Thresholds
-
     expected = oracle_lists(CLAUSES, Thresholds(min_frequency=9))
     eventually(lambda: stored_lists(tmp_path / "b") == expected)
 

@@ -3,6 +3,16 @@
 from verblattice.api import Corpus, subscribe
 from verblattice.consumers.broker import Broker
 from verblattice.errors import VerblatticeError
+from verblattice.records.candidate import Verdict
 from verblattice.records.published import Pvcc, VerbList, Vpc
 
-__all__ = ["Broker", "Corpus", "Pvcc", "VerbList", "VerblatticeError", "Vpc", "subscribe"]
+__all__ = [
+    "Broker",
+    "Corpus",
+    "Pvcc",
+    "VerbList",
+    "VerblatticeError",
+    "Verdict",
+    "Vpc",
+    "subscribe",
+]

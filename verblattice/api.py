@@ -5,13 +5,14 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from verblattice.consumers.broker import Broker
 from verblattice.consumers.sources import Sources
 from verblattice.daemon.settings import Counting
 from verblattice.errors import VerblatticeError
 from verblattice.records.batch import Kind
+from verblattice.records.candidate import Method, Verdict
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
 from verblattice.records.published import Pvcc, VerbList, Vpc
@@ -57,8 +58,7 @@ class Corpus:
         sources = Sources(files, verb, encoding, target, links, target_language)
         with _one_at_a_time:
             summary = ingest(self.path, sources, counting, _warn, lambda *_: None)
-        if summary.failures:
-            raise VerblatticeError("; ".join(summary.failures))
+        _raise_failures(summary)
         return summary
 
     def verbs(self) -> dict[str, int]:
@@ -75,7 +75,7 @@ class Corpus:
         self,
         verb: str | None = None,
         *,
-        method: Literal["default", "paper"] = "default",
+        method: Method = "default",
         group_first: bool = False,
         min_frequency: int = 5,
         known: str | Path | None = None,
@@ -85,6 +85,27 @@ class Corpus:
 
         with self._store(Kind.VPC, verb) as store:
             return vpcs(store, verb, None, method, group_first, min_frequency, known)
+
+    def validate(
+        self,
+        *files: str | Path,
+        method: Method = "default",
+        idioms: str | Path | None = None,
+        own_idioms: bool = False,
+    ) -> list[Verdict]:
+        """As `verblattice validate`."""
+        from verblattice.consumers.files import Summary
+        from verblattice.views.verdicts import Judge, candidates_in, matcher
+
+        summary = Summary()
+        with self._store() as store:
+            judge, finder = Judge(store), matcher(store, idioms) if idioms or own_idioms else None
+            if doubt := judge.caveat():
+                warnings.warn(doubt, stacklevel=2)
+            found = candidates_in(Sources(files), finder, _warn, summary)
+            verdicts = [verdict for some in found for verdict in judge.verdicts(some, method)]
+        _raise_failures(summary)
+        return verdicts
 
     @contextmanager
     def _store(self, kind: Kind | None = None, verb: str | None = None) -> Iterator[Store]:
@@ -104,6 +125,11 @@ def subscribe(
     broker = Broker(kafka) if isinstance(kafka, str) else kafka
     for kind, update in subscribing.subscribe(broker, verbs, follow):
         yield kind.label, update
+
+
+def _raise_failures(summary: "Summary") -> None:
+    if summary.failures:
+        raise VerblatticeError("; ".join(summary.failures))
 
 
 def _warn(name: str, problem: "Problem") -> None:

@@ -16,7 +16,7 @@ from verblattice.records.sentence import Sentence
 def extract(sentence: Sentence, language: Language, skipped: Counter[str]) -> list[Highlight]:
     """Each clause, with where it stands in the text. `skipped` counts what gave none, by cause."""
     if not sentence.heads:
-        skipped["sentences without a tree"] += 1
+        skipped["sentences without a tree, whose words still count"] += 1
         return []
     tree, clauses = Tree(sentence), []
     predicates = headwords.predicates(tree)

@@ -31,6 +31,10 @@ class Language:
     """If relative pronouns can be left out: the nouns that are then not the object."""
     expletive_subjects: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """From a verb to the forms that treebanks call its subject, though they are expletive."""
+    articles: frozenset[str] = _words()
+    placeholders: frozenset[str] = _words()
+    """Words in a list of idioms that, like articles, a text need not have."""
+    noun_endings: frozenset[str] = _words()
     dative_adposition: str | None = None
     has_enclitics: bool = False
     """Lemmatisers may then put the pronoun in the verb's lemma: *levantar él*."""
@@ -45,6 +49,11 @@ _ENGLISH = Language(
         "myself yourself himself herself itself oneself ourselves yourselves themselves"
     ),
     plain_particles=_words("apart aside away back down off out up"),
+    placeholders=_words(
+        "one's oneself sb sb's somebody somebody's someone someone's something sth"
+    ),
+    articles=_words("a an the"),
+    noun_endings=_words("s es"),
     relatives=_words("that which who whom"),
     pronominal=_words(
         "few here less little lot many more most much now one other same several such then there"
@@ -57,6 +66,9 @@ _ENGLISH = Language(
 
 _GERMAN = Language(
     fuses_particles=True,
+    placeholders=_words("etw etw. etwas jdm jdm. jdn jdn. jemandem jemanden sich"),
+    articles=_words("das dem den der des die ein eine einem einen einer"),
+    noun_endings=_words("e en er n s"),
     reflexives=_words("sich"),
     reciprocals={"einander": "einander"},
     relatives=_words("der welch welcher"),
@@ -70,6 +82,9 @@ _GERMAN = Language(
 )
 
 _SPANISH = Language(
+    placeholders=_words("algo alguien su sus"),
+    articles=_words("el la las los un una"),
+    noun_endings=_words("s es"),
     reflexives=_words("sí"),
     relatives=_words("que quien cual"),
     pronominal=_words("ahí allí aquí entonces más menos mismo mucho otro poco tanto"),

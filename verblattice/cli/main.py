@@ -18,6 +18,7 @@ from verblattice.cli import (
     send,
     status,
     subscribe,
+    validate,
     vpc,
 )
 from verblattice.cli.output import say
@@ -35,6 +36,7 @@ app = typer.Typer(
 PANELS = {
     "Putting text in": (ingest.ingest, send.send, run.run, clauses.clauses),
     "Getting constructions out": (pvcc.pvcc, vpc.vpc, subscribe.subscribe),
+    "Idiom or literal?": (validate.validate, validate.candidates),
     "Looking after a store": (
         status.status,
         check.check,

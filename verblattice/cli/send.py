@@ -1,3 +1,7 @@
+from typing import Annotated
+
+from typer import Option
+
 from verblattice.cli.options import (
     Language,
     broker_options,
@@ -13,7 +17,15 @@ from verblattice.records.profile import Profile
 
 
 @including(sources=source_options, broker=broker_options)
-def send(sources: Sources, broker: Broker | None, language: Language = None) -> None:
+def send(
+    sources: Sources,
+    broker: Broker | None,
+    language: Language = None,
+    as_sentences: Annotated[
+        bool,
+        Option("--as-sentences", help="Count a file of candidates, rather than ask about them."),
+    ] = False,
+) -> None:
     """Send files to the input topics.
 
     What was sent before is not sent again, so an interrupted send can simply be repeated.
@@ -23,6 +35,6 @@ def send(sources: Sources, broker: Broker | None, language: Language = None) -> 
 
     files, request = sources.some_files(), Profile.requested(language)
     with KafkaSink.opened(required(broker), request) as sink, progress_bars() as progress:
-        reader = FileReader(sink, report, sources.hints())
+        reader = FileReader(sink, report, sources.hints()._replace(as_sentences=as_sentences))
         reader.read_all(files, progress)
     conclude(reader.summary, "Sent")

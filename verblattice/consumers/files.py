@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, takewhile
+from itertools import accumulate, chain, takewhile
 from pathlib import Path
 from typing import Any, Protocol
 
 from verblattice.consumers.marks import Digest, Mark, Marks, advanced, opening_of
-from verblattice.consumers.sources import Hints
 from verblattice.errors import StoreError, VerblatticeError
 from verblattice.formats.aligned import AlignedFiles
 from verblattice.formats.base import Format
+from verblattice.formats.hints import Hints
 from verblattice.formats.json_lines import OneVerb
-from verblattice.formats.recognition import recognise, verb_in_name
+from verblattice.formats.recognition import recognise
 from verblattice.formats.text import Block, TextFile, blocks
 from verblattice.processes import in_order
 from verblattice.records.decoding import Problem
@@ -70,18 +70,22 @@ class FileReader:
     summary: Summary = field(default_factory=Summary)
 
     def read_all(self, files: Sequence[TextFile], progress: Progress) -> None:
-        """A file that is refused does not stop the others."""
         sizes = [file.size() for file in files]
-        total, done = None if None in sizes else sum(filter(None, sizes)), 0
-        for file, size in zip(files, sizes, strict=True):
+        total = None if None in sizes else sum(filter(None, sizes))
+        starts = [0, *accumulate(size or 0 for size in sizes)]
+        for number in self.all_steps(files):
+            progress("Reading", starts[number] + files[number].position, total)
+
+    def all_steps(self, files: Sequence[TextFile]) -> Iterator[int]:
+        """Yields the number of the file being read. One that is refused does not stop the rest."""
+        for number, file in enumerate(files):
             try:
                 for _ in self.steps(file):
-                    progress("Reading", done + file.position, total)
+                    yield number
             except StoreError:
                 raise
             except VerblatticeError as error:
                 self.summary.failures.append(naming(file, error))
-            done += size or 0
 
     def steps(self, file: TextFile) -> Iterator[None]:
         """Read what is new in the file, yielding after each block. It is safe to stop at any."""
@@ -93,15 +97,16 @@ class FileReader:
             if not opening.strip():
                 return
         if file_format is None:
-            verb = self.hints.verb or verb_in_name(file.name)
-            file_format = recognise(file.name, opening, verb, self.hints.target_language)
+            file_format = recognise(file.name, opening, self.hints)
         pieces = chain([opening], pieces)
         digest, mark, line = Digest(), None, 1
         if not file.is_rereadable():
             self.sink.begin(file_format, None)
         else:
             verb = file_format.verb if isinstance(file_format, OneVerb) else None
-            mark = Mark(file.paths(), opening_of(opening, file_format.layout), verb)
+            # Asking about a file's candidates is another thing than counting its sentences.
+            role = " (as candidates)" * (file_format.topic == "candidates")
+            mark = Mark(file.paths() + role, opening_of(role + opening, file_format.layout), verb)
             marks = self.sink.begin(file_format, mark.opening)
             mark, is_repeat = marks.resume(
                 mark, bool(self.hints.verb), file.pieces(), file_format.layout

@@ -1,7 +1,7 @@
-"""Files to clause records, with nothing stored."""
+"""Files that are only looked at, with nothing stored."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
+from typing import Any
 
 import msgspec
 
@@ -17,26 +17,31 @@ from verblattice.records.profile import Profile
 
 
 class Preview:
+    """With no profile, it takes any format."""
+
     commit_size = 0
 
-    def __init__(self, profile: Profile, write: Callable[[bytes], object]) -> None:
-        self._profile, self._write = profile, write
+    def __init__(
+        self, profile: Profile | None, converter: Converter, take: Callable[[Any], object]
+    ) -> None:
+        self._profile, self._converter, self._take = profile, converter, take
 
     def begin(self, file_format: Format, opening: int | None) -> Marks:
-        file_format.admit(self._profile, "the command")
+        if self._profile:
+            file_format.admit(self._profile, "the command")
         return Marks()
 
     def converter(self) -> Converter:
-        return partial(_as_json_lines, self._profile)
+        return self._converter
 
-    def add(self, converted: bytes, tally: Tally) -> None:
-        self._write(converted)
+    def add(self, converted: Any, tally: Tally) -> None:
+        self._take(converted)
 
     def commit(self, mark: Mark | None) -> None:
         pass
 
 
-def _as_json_lines(profile: Profile, intakes: Iterable[Intake], tally: Tally) -> bytes:
+def as_clause_lines(profile: Profile, intakes: Iterable[Intake], tally: Tally) -> bytes:
     clauses = []
     for intake in intakes:
         leave_free(intake.clauses, frozenset(profile.free_fillers or ()))

@@ -10,6 +10,7 @@ from verblattice.clauses.extract import extract
 from verblattice.clauses.languages import language
 from verblattice.particles.evidence import evidence
 from verblattice.records.batch import LEDGER_VERSION, Batch, Chunk, Example, Kind, LoggedClause
+from verblattice.records.candidate import Candidate, Words
 from verblattice.records.clause import Clause
 from verblattice.records.intake import Intake, Tally
 from verblattice.records.profile import Profile
@@ -40,6 +41,8 @@ class Router:
         self._records: dict[Kind, dict[str, list[bytes]]] = {k: defaultdict(list) for k in Kind}
         self._repeats: Counter[tuple[Kind, str]] = Counter()
         self._examples: dict[int, list[bytes]] = defaultdict(list)
+        self._words: list[bytes] = []
+        self._candidates: list[Candidate] = []
 
     def add(self, intake: Intake) -> None:
         self._received = self._received or time.time()
@@ -47,6 +50,7 @@ class Router:
         self._add_clauses(intake.clauses)
         for sentence in intake.sentences:
             self._add_sentence(sentence)
+        self._candidates += intake.candidates
         for alignment in intake.alignments:
             for verb, found in evidence(alignment, self._language):
                 self.add_record(Kind.VPC, verb, _encode(found), found.count)
@@ -59,16 +63,19 @@ class Router:
                 occurrences = len(records) + self._repeats.get((kind, verb), 0)
                 chunk = Chunk(kind, verb, len(records), occurrences, b"".join(records))
                 chunks[self.profile.shard_of(verb)].append(chunk)
-        return [
-            Batch(
-                LEDGER_VERSION,
-                shard,
-                self._received or time.time(),
-                chunks[shard],
-                self._examples[shard],
-            )
+        received, words = self._received or time.time(), self.profile.words_shard
+        batches = [
+            Batch(LEDGER_VERSION, shard, received, chunks[shard], self._examples[shard])
             for shard in sorted(chunks)
         ]
+        if self._words or self._candidates:
+            batches.append(
+                Batch(LEDGER_VERSION, words, received, [], self._words, self._candidates)
+            )
+        return batches
+
+    def add_words(self, packed: bytes) -> None:
+        self._words.append(packed)
 
     def _add_clauses(self, clauses: list[Clause]) -> None:
         by_verb = self._records[Kind.PVCC]
@@ -83,6 +90,7 @@ class Router:
             by_verb[clause.verb].append(_encode(LoggedClause(clause.slots, clause.count, example)))
 
     def _add_sentence(self, sentence: Sentence) -> None:
+        self.add_words(_encode(Words(sentence.forms, sentence.lemmas, sentence.upos)))
         by_shard = defaultdict(list)
         for clause in extract(sentence, self._language, self.tally.skipped):
             by_shard[self.profile.shard_of(clause.verb)].append(clause)

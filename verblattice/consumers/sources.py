@@ -3,20 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from verblattice.errors import VerblatticeError
+from verblattice.formats.hints import Hints
 from verblattice.records.profile import language_code
 
 if TYPE_CHECKING:
     from verblattice.formats.text import TextFile
-
-
-class Hints(NamedTuple):
-    """What some formats leave unsaid."""
-
-    verb: str | None = None
-    target_language: str | None = None
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ class Carried(Struct, frozen=True):
     """How much of one shard's log is in the ledger. It is booked along with those batches."""
 
     chunks: int = 0
+    """In the words shard, sentences."""
     last_digest: int = 0
 
 
@@ -70,22 +71,36 @@ class Carrier:
         """False if another copy of the shard, with other commits, was carried before."""
         key = f"{self._origin} {shard}".encode()
         done = msgspec.json.decode(self._books.get(key, b"{}"), type=Carried)
+        has_words = shard == self._store.about.profile.words_shard
         with self._store.reading() as cursors:
             owners = log.chunk_owners(cursors, shard)
-        if done.chunks and (done.chunks > len(owners) or self._reached(shard, done.chunks) != done):
+            total = log.get_shard(cursors, shard).examples if has_words else len(owners)
+
+        def reached(chunks: int) -> Carried:
+            with self._store.reading() as cursors:
+                last = (log.packed_example if has_words else log.chunk)(cursors, shard, chunks - 1)
+            return Carried(chunks, xxhash.xxh3_64_intdigest(last))
+
+        if (number := done.chunks) and (number > total or reached(number) != done):
             return False
-        number = done.chunks
-        while number < len(owners):
-            number, messages = self._next_transaction(owners, number)
-            booking = msgspec.json.encode(self._reached(shard, number))
-            self._transactor.commit([*messages, self._deployment.book(CARRIED, key, booking)])
+        while number < total:
+            if has_words:
+                number, messages = self._next_sentences(shard, number, total)
+            else:
+                number, messages = self._next_chunks(owners, number)
+            booking = self._deployment.book(CARRIED, key, msgspec.json.encode(reached(number)))
+            self._transactor.commit([*messages, booking])
         return True
 
-    def _reached(self, shard: int, chunks: int) -> Carried:
+    def _next_sentences(self, shard: int, number: int, total: int) -> tuple[int, list[Message]]:
+        router, size = Router(self._deployment.manifest.profile, Tally()), 0
         with self._store.reading() as cursors:
-            return Carried(chunks, xxhash.xxh3_64_intdigest(log.chunk(cursors, shard, chunks - 1)))
+            while number < total and size < MESSAGE_BYTES:
+                router.add_words(packed := log.packed_example(cursors, shard, number))
+                number, size = number + 1, size + len(packed)
+        return number, self._deployment.ledger_messages(router.batches())
 
-    def _next_transaction(self, owners: list[VerbKey], number: int) -> tuple[int, list[Message]]:
+    def _next_chunks(self, owners: list[VerbKey], number: int) -> tuple[int, list[Message]]:
         """It ends with a chunk, though a large chunk takes several messages."""
         deployment, messages = self._deployment, list[Message]()
         router, size = Router(deployment.manifest.profile, Tally()), 0

@@ -50,6 +50,8 @@ class Metrics:
         self.freshness = timer("freshness_seconds", "From a verb's turning dirty to its list.")
         self.added = counter("constructions_added", "Constructions put on a list.", "kind")
         self.removed = counter("constructions_removed", "Constructions taken off a list.", "kind")
+        self.verdicts = counter("verdicts", "Verdicts published.", "verdict")
+        self.verdict_time = timer("verdict_seconds", "Time to judge and publish some candidates.")
         self.vertices = gauge("vertices", "Shared vertices in the lattices of owned shards.")
         self.memory = gauge("lattice_memory_bytes", "Memory held by lattices between slices.")
         self.store_size = gauge("store_bytes", "The size of the store's file.")
@@ -60,6 +62,8 @@ class Metrics:
             self.taken.labels(topic)
         for reason in REASONS:
             self.refused.labels(reason)
+        for verdict in ("idiomatic", "literal"):
+            self.verdicts.labels(verdict)
         for kind in Kind:
             self.added.labels(kind.label)
             self.removed.labels(kind.label)

@@ -14,6 +14,7 @@ from verblattice.consumers.kafka.clients import Transactor
 from verblattice.consumers.kafka.deployment import LEDGER, Deployment
 from verblattice.consumers.kafka.group import Member
 from verblattice.daemon import publishing
+from verblattice.daemon.answering import Answerer, keep_questions
 from verblattice.daemon.job import Update
 from verblattice.daemon.loop import Daemon
 from verblattice.daemon.worker import Worker
@@ -41,6 +42,7 @@ class Owner:
         self._published: dict[int, dict[VerbKey, Edition]] = {}
         self._transactors: dict[int, Transactor] = {}
         self._last_contact = self._leased_at = 0.0
+        self._answerer: Answerer | None = None
         self._leased: set[int] = set()
         self._shard_clients, self._membership = ExitStack(), ExitStack()
         sizes = {"fetch_max_bytes": 2**23, "max_partition_fetch_bytes": 2**21}
@@ -54,7 +56,7 @@ class Owner:
 
     def pull(self, timeout: float) -> None:
         try:
-            polled = self._member.poll(timeout)
+            polled = self._member.poll(0 if self._answerer and self._answerer.is_busy else timeout)
         except OffsetOutOfRangeError as error:
             self._deployment.verify()
             for partition, offset in error.args[0].items():
@@ -71,6 +73,8 @@ class Owner:
         for shard, end in list(self._catching_up.items()):
             if positions.get(shard, 0) >= end:
                 self._begin_publishing(shard)
+        if self._answerer:
+            self._answerer.answer_some(has_news=bool(polled))
         self._report()
 
     def publish(self, shard: int, updates: list[Update]) -> None:
@@ -80,6 +84,7 @@ class Owner:
         """Even a shard that comes straight back is taken anew: it may have had another owner."""
         self._worker.pause()
         self._shard_clients.close()
+        self._answerer = None
         self._assignment, self._catching_up, self._transactors = self._member.assignment, {}, {}
         if self._assignment is None:
             return
@@ -108,12 +113,16 @@ class Owner:
     def _begin_publishing(self, shard: int) -> None:
         if shard in self._published:
             self._worker.take(shard, self._published.pop(shard))
+        else:
+            self._answerer = Answerer(self._daemon, self._deployment, self._transactors[shard])
         del self._catching_up[shard]
 
     def _store(self, polled: dict[TopicPartition, list[Any]], positions: dict[int, int]) -> None:
         """The batches and the position after them commit together, so each counts once."""
-        batches = [batch for records in polled.values() for batch in map(_decode, records) if batch]
+        read = [(r.offset, batch) for rs in polled.values() for r in rs if (batch := _decode(r))]
+        batches = [batch for _, batch in read]
         with self._daemon.metrics.commit_time.time(), self._daemon.store.writing() as cursors:
+            keep_questions(cursors, self._daemon.store.about.profile.words_shard, read)
             log.append(cursors, batches)
             for _, shard in polled:
                 state = log.get_shard(cursors, shard)

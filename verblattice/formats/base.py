@@ -13,6 +13,8 @@ class Format(ABC):
     subject: str | None = None
     """The name that its clauses give to the subject slot, if it fixes one."""
     needs_language = False
+    topic: str | None = None
+    """Set for our own records."""
 
     @abstractmethod
     def read(self, text: str, first_line: int, intake: Intake) -> None:

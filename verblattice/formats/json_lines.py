@@ -12,9 +12,11 @@ FREE = "NULL"
 
 
 class JsonLines(Format):
+    topic: str
+
     def __init__(self, topic: str) -> None:
         self.topic = topic
-        self.needs_language = topic != "clauses"
+        self.needs_language = topic in ("sentences", "alignments")
         self.subject = "SBJ" if topic == "sentences" else None
 
     def read(self, text: str, first_line: int, intake: Intake) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from verblattice.errors import VerblatticeError
 from verblattice.formats import conllu, mazsola, treetagger
 from verblattice.formats.base import Format
+from verblattice.formats.hints import Hints
 from verblattice.formats.json_lines import JsonLines, OneVerb, as_object
 from verblattice.formats.text import STANDARD_INPUT, check_encoding
 
@@ -17,12 +18,12 @@ class UnknownFormatError(VerblatticeError):
     """No line of the file is a record. In a file that is being written, that may yet change."""
 
 
-def verb_in_name(name: str) -> str | None:
+def _verb_in_name(name: str) -> str | None:
     """`hagy.train.json` holds *hagy*."""
     return None if name == STANDARD_INPUT else Path(name).name.partition(".")[0] or None
 
 
-def recognise(name: str, opening: str, verb: str | None, target_language: str | None) -> Format:
+def recognise(name: str, opening: str, hints: Hints) -> Format:
     check_encoding(name, opening)
     lines = opening.lstrip().split("\n", LINES_LOOKED_AT)[:LINES_LOOKED_AT]
     if lines[0].startswith("[") and not any(line.startswith("{") for line in lines[1:]):
@@ -34,20 +35,21 @@ def recognise(name: str, opening: str, verb: str | None, target_language: str | 
         if "links" in fields:
             return JsonLines("alignments")
         if "tokens" in fields:
-            return JsonLines("sentences")
+            is_candidate = "span" in fields and not hints.as_sentences
+            return JsonLines("candidates" if is_candidate else "sentences")
         if "fq" in fields:
-            if not verb:
+            if not (verb := hints.verb or _verb_in_name(name)):
                 raise VerblatticeError(f"{name} holds one verb's clauses; name it with --verb")
             return OneVerb(verb)
     if lines[0].startswith("{"):
         return JsonLines("clauses")
     start = "\n".join(lines)
     if conllu.COLUMNS_HEADER.search(start) or conllu.WORD_LINE.search(opening):
-        return conllu.Conllu(opening, Path(name).name).vet(opening)
+        return conllu.Conllu(opening, Path(name).name, hints.needs_trees).vet(opening)
     if mazsola.VERB.search(start):
         return mazsola.Mazsola()
     if "///" in start and treetagger.EXTRACTED.search(start[:2000]):
-        return treetagger.ExtractedLines(target_language or PAPERS_TARGET)
+        return treetagger.ExtractedLines(hints.target_language or PAPERS_TARGET)
     if treetagger.THREE_COLUMNS.search(start):
         raise UnknownFormatError(
             f"{name} has no dependency trees; if it is TreeTagger's, add --target and --links"

@@ -5,6 +5,7 @@ from enum import IntEnum
 from msgspec import Struct
 
 from verblattice.lattice.notation import Slots
+from verblattice.records.candidate import Candidate
 
 LEDGER_VERSION = 1
 
@@ -71,3 +72,5 @@ class Batch(Struct, array_like=True, gc=False):
     """When its oldest record came in, in Unix time."""
     chunks: list[Chunk]
     examples: list[bytes]
+    """Each an `Example`; in the words shard, each a sentence's `Words`."""
+    candidates: list[Candidate] = []

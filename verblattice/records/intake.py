@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from verblattice.records.alignment import Alignment, AlignmentRecord
+from verblattice.records.candidate import Candidate, CandidateRecord
 from verblattice.records.clause import Clause
 from verblattice.records.decoding import Decoder, Problem
 from verblattice.records.sentence import Sentence, SentenceRecord
@@ -17,6 +18,7 @@ class Intake:
     clauses: list[Clause] = field(default_factory=list)
     sentences: list[Sentence] = field(default_factory=list)
     alignments: list[Alignment] = field(default_factory=list)
+    candidates: list[Candidate] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
@@ -46,4 +48,5 @@ DECODERS: dict[str, Decoder[Any]] = {
     "clauses": Decoder(Clause),
     "sentences": Decoder(SentenceRecord),
     "alignments": Decoder(AlignmentRecord),
+    "candidates": Decoder(CandidateRecord),
 }

@@ -74,6 +74,11 @@ class Profile(Struct, frozen=True):
     def shard_count(self) -> int:
         return self.shards or DEFAULT_SHARDS
 
+    @property
+    def words_shard(self) -> int:
+        """One more shard holds what is not per verb: every sentence's words, and the candidates."""
+        return self.shard_count
+
     def shard_of(self, headword: str) -> int:
         """By the first word, so that *pick* and *pick up* live together."""
         return zlib.crc32(headword.partition(" ")[0].encode()) % self.shard_count

@@ -16,6 +16,7 @@ import msgspec
 from msgspec import Struct
 
 from verblattice.records.batch import Batch, Chunk, Kind
+from verblattice.store import words
 from verblattice.store.heads import NO_CHUNK, Head, VerbKey, decode_head, each_head, encode_head
 from verblattice.store.store import Cursors
 
@@ -46,6 +47,10 @@ def append(cursors: Cursors, batches: Iterable[Batch]) -> None:
         by_shard[batch.shard].append(batch)
     for shard, its_batches in by_shard.items():
         state = get_shard(cursors, shard)
+        if not any(batch.chunks for batch in its_batches):  # It is the words shard.
+            words.index(
+                cursors, (s for batch in its_batches for s in batch.examples), state.examples
+            )
         _append_chunks(cursors, shard, state, _with_examples(cursors, shard, state, its_batches))
         put_shard(cursors, shard, state)
 

@@ -32,6 +32,8 @@ class Cursors(NamedTuple):
     snapshots: Any
     lists: Any
     files: Any
+    postings: Any
+    questions: Any
 
 
 class About(Struct):

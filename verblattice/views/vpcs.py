@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
 
 from verblattice.particles.counting import ParticleCounts, unpack
 from verblattice.particles.paper import papers_list
 from verblattice.particles.translations import MIN_FREQUENCY
 from verblattice.records.batch import Kind
+from verblattice.records.candidate import Method
 from verblattice.records.published import Vpc, ranked
 from verblattice.store import log, queries
 from verblattice.store.heads import get_head
 from verblattice.store.store import Store
-
-Method = Literal["default", "paper"]
 
 
 def vpcs(

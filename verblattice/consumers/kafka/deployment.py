@@ -23,7 +23,7 @@ from verblattice.records.profile import Profile
 
 logger = logging.getLogger(__name__)
 
-LEDGER, BOOKS, DEAD_LETTERS = "ledger", "bookkeeping", "dead-letters"
+LEDGER, BOOKS, DEAD_LETTERS, VERDICTS = "ledger", "bookkeeping", "dead-letters", "verdicts"
 INPUTS = tuple(DECODERS)
 INPUT_PARTITIONS = 4
 PROBE_SECONDS = 5
@@ -152,7 +152,7 @@ class Deployment:
         recorded = [*INPUTS, *wanted]
         ids = {n: i for n, i in known.topic_ids.items() if not (accept_loss and n in INPUTS)}
         self._verify(ids)
-        self._provide(wanted | {DEAD_LETTERS: (1, {})} | dict.fromkeys(INPUTS, (1, {})))
+        self._provide(wanted | dict.fromkeys((*INPUTS, DEAD_LETTERS, VERDICTS), (1, {})))
         starts = dict(known.starts)
         for name, topic in self._describe(recorded).items():
             if name in INPUTS and topic["topic_id"] != known.topic_ids.get(name):

@@ -1,0 +1,162 @@
+"""Idiom or literal?"""
+
+import json
+import random
+import shutil
+from itertools import combinations
+
+import msgspec
+import pytest
+
+from tests.support.data import shared, write
+from tests.support.programs import cli, eventually, records
+from tests.support.trees import conllu
+from verblattice import Corpus
+from verblattice.idioms.attraction import attractions
+from verblattice.records.candidate import CandidateRecord
+from verblattice.store import words as words_table
+from verblattice.store.store import Store
+from verblattice.views.verdicts import Judge
+
+ABSTRACT = "committee negotiation agreement conference delegation relationship diplomacy".split()
+CONCRETE = "pond axe boot duck lake ship fish".split()
+
+
+def candidate(text, name="c", idiom="break the ice"):
+    """Each word is `[*]form[=lemma]/UPOS`, starred if it is in the phrase."""
+    tokens, span = [], []
+    for index, word in enumerate(text.split()):
+        written, upos = word.lstrip("*").split("/")
+        form, _, lemma = written.partition("=")
+        tokens.append({"form": form, "lemma": lemma or form, "upos": upos})
+        span += [index] * word.startswith("*")
+    return {"id": name, "idiom": idiom, "span": span, "tokens": tokens}
+
+
+def uses(seed, number):
+    """Every fourth is literal."""
+    chance, made = random.Random(seed), []
+    for index in range(number):
+        a, b, c = chance.sample(ABSTRACT if index % 4 else CONCRETE, 3)
+        middle = "*the/DET" if index % 4 else chance.choice(["some/DET", "the/DET pond/NOUN"])
+        text = f"{a}/NOUN *broke=break/VERB {middle} *ice/NOUN at/ADP {b}/NOUN {c}/NOUN ./PUNCT"
+        made.append(candidate(text, f"{seed}-{index}"))
+    return made
+
+
+def test_the_appendix():
+    text = (
+        "Si/SCONJ me/PRON mientes/VERB ,/PUNCT te/PRON *parto/VERB *tu/DET *mandarina/NOUN *en/ADP "
+        "*gajos/NOUN ,/PUNCT me/PRON dijo/VERB mi/DET amigo/NOUN"
+    )
+    alone = {"parto": 49_500_000, "mandarina": 8_010_000, "gajos": 560_000}
+    together = {
+        # The text has only the last digits of this one. It is the figure that gives its ILA.
+        "parto": {"mandarina": 54_450, "gajos": 14_389_650, "mientes": 562, "dijo": 1_297},
+        "mandarina": {"gajos": 1_649_259, "mientes": 61, "dijo": 3_204},
+        "gajos": {"mientes": 1, "dijo": 20, "amigo": 37},
+    }
+    checked = msgspec.convert(candidate(text), CandidateRecord).checked(False)
+    ila, cal = attractions(checked, alone.get, lambda a, b: together[a].get(b, 0))
+    assert (round(ila, 5), round(cal, 7)) == (0.04977, 0.0000137)
+
+
+def test_counts_equal_a_recount_in_any_batching(store, tmp_path, monkeypatch):
+    monkeypatch.setattr(words_table, "FULL_BYTES", 100)
+    sentences = uses(1, 120)
+    for start, end in ((0, 1), (1, 70), (70, 72), (72, 120)):
+        Corpus(store).ingest(write(tmp_path / str(start), sentences[start:end]), language="en")
+    sets = [{t["lemma"] for t in s["tokens"] if t["upos"] in ("NOUN", "VERB")} for s in sentences]
+    with Store(store) as opened:
+        for known in (120, 71):
+            judge = Judge(opened, known)
+            with opened.reading() as judge._cursors:
+                for a, b in combinations(["break", "ice", "the", *ABSTRACT, *CONCRETE], 2):
+                    both = set(judge.holding(a).tolist()) & set(judge.holding(b).tolist())
+                    assert len(both) == sum({a, b} <= lemmas for lemmas in sets[:known])
+
+
+def test_the_papers_method_on_a_store(store, tmp_path):
+    texts = ["break/VERB ice/NOUN", "break/VERB ice/NOUN duck/NOUN", "break/VERB", "break/VERB"]
+    Corpus(store).ingest(write(tmp_path / "in", map(candidate, texts)), language="en")
+    asked = write(tmp_path / "asked", [candidate("*break/VERB *the/DET *ice/NOUN a/DET duck/NOUN")])
+    (verdict,) = records("validate", asked, "--store", store, "--method", "paper")
+    assert verdict["parts"] == pytest.approx({"ila": (2 / 4) / 3, "cal": (1 / 4 + 1 / 2) / 6})
+    assert (verdict["verdict"], verdict["enough_evidence"]) == ("idiomatic", False)
+
+
+def test_the_default_needs_no_labels_and_no_other_candidates(store, tmp_path):
+    corpus, asked = Corpus(store), uses(3, 12)
+    corpus.ingest(write(tmp_path / "in", uses(2, 80)), language="en")
+    unknown = candidate("*spill/VERB *the/DET *beans=bean/NOUN", "new", "spill the beans")
+    *verdicts, last = corpus.validate(write(tmp_path / "asked", [*asked, unknown]))
+    assert [v.verdict for v in verdicts] == ["literal", "idiomatic", "idiomatic", "idiomatic"] * 3
+    assert all(verdict.enough_evidence and "company" in verdict.parts for verdict in verdicts)
+    assert (last.evidence, last.enough_evidence) == (0, False)
+    assert corpus.validate(write(tmp_path / "one", asked[5:6])) == verdicts[5:6]
+    assert "too little evidence" in cli("validate", tmp_path / "asked", "--store", store).stdout
+
+
+def test_bad_candidates(store, tmp_path):
+    good = uses(4, 1)[0]
+    Corpus(store).ingest(write(tmp_path / "in", [good]), language="en")
+    bare = [{"form": token["form"], "upos": token["upos"]} for token in good["tokens"]]
+    bad = [good | {"span": [1, 99]}, good | {"span": [-1]}, good | {"tokens": bare}, good]
+    done = cli("validate", write(tmp_path / "bad", bad), "--store", store, status=3)
+    first, second, third = done.stderr.splitlines()[:3]
+    assert "bad:1: refused: the span is outside" in first
+    assert "outside" in second
+    assert "has no lemma" in third
+    assert len(done.stdout.splitlines()) == 1
+
+
+def test_finding_candidates(store, tmp_path):
+    def tagged(*sentences):
+        return conllu(*(" ".join(f"{word}/_/_" for word in s.split()) for s in sentences))
+
+    Corpus(store).ingest(write(tmp_path / "in", uses(5, 4)), language="en")
+    (tmp_path / "text").write_text(
+        tagged(
+            "She/PRON spilt=spill/VERB all/DET the/DET bean/NOUN",
+            "The/DET ice/NOUN was=be/AUX broken=break/VERB",
+            "He/PRON pulls=pull/VERB my/PRON leg/NOUN",
+            "break/VERB a/DET big/ADJ old/ADJ tray/NOUN of/ADP ice/NOUN",
+        )
+    )
+    (tmp_path / "idioms").write_text("# Mine\nspill the beans\nBreak the ice\npull someone's leg\n")
+    options = tmp_path / "text", "--store", store, "--idioms", tmp_path / "idioms"
+    found = cli("candidates", *options).stdout
+    assert [(c["idiom"], c["span"]) for c in map(json.loads, found.splitlines())] == [
+        ("spill the beans", [1, 4]),
+        ("Break the ice", [1, 3]),
+        ("pull someone's leg", [1, 3]),
+    ]
+    (tmp_path / "found").write_text(found)
+    assert records("validate", tmp_path / "found", "--store", store) == records(
+        "validate", *options
+    )
+    assert "--idioms" in cli("validate", tmp_path / "text", "--store", store, status=1).stderr
+
+
+def test_the_stores_own_constructions_as_idioms(ewt):
+    verdicts = ewt.validate(shared("ud/en_ewt-ud-dev.conllu.gz"), own_idioms=True)
+    assert "take + SBJ + OBJ:care + of" in {verdict.idiom for verdict in verdicts}
+
+
+def test_kafka_gives_the_commands_verdict_once(cluster, store, tmp_path):
+    asked, direct = uses(7, 40), Corpus(tmp_path / "direct")
+    direct.ingest(write(tmp_path / "in", uses(6, 80)), language="en")
+    expected = msgspec.to_builtins(direct.validate(write(tmp_path / "asked", asked)))
+    daemons = [cluster.daemon("--language", "en", store=name).ready() for name in ("store", "b")]
+    cli("send", tmp_path / "in", "--as-sentences", *cluster.options)
+    eventually(lambda: sum(d.metric("records_taken_total") for d in daemons) == 80)
+    cluster.send("candidates", [*asked[:20], asked[0] | {"span": [99]}])
+    eventually(lambda: sum(d.metric("verdicts_total") for d in daemons) == 20)
+    for daemon in daemons:
+        daemon.stop()
+    shutil.rmtree(store)
+    cli("send", write(tmp_path / "rest", asked[20:]), *cluster.options)
+    cluster.daemon()
+    eventually(lambda: len(cluster.values("verdicts")) >= 40)
+    assert sorted(cluster.values("verdicts"), key=repr) == sorted(expected, key=repr)
+    assert len(cluster.messages("dead-letters")) == 1

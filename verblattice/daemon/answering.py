@@ -1,0 +1,63 @@
+"""Verdicts on the candidates in the ledger, each published exactly once."""
+
+import msgspec
+
+from verblattice.consumers.kafka.clients import Message, Transactor
+from verblattice.consumers.kafka.deployment import ANSWERED, VERDICTS, Deployment
+from verblattice.daemon.loop import Daemon
+from verblattice.records.batch import Batch
+from verblattice.store import log, questions
+from verblattice.store.store import Cursors
+from verblattice.views.verdicts import Judge
+
+SLICE_CANDIDATES = 1_000
+_KEY = b"offset"
+
+
+def keep_questions(cursors: Cursors, words_shard: int, read: list[tuple[int, Batch]]) -> None:
+    """Call it before the batches, each here with its ledger offset, are appended."""
+    sentences = log.get_shard(cursors, words_shard).examples
+    for offset, batch in read:
+        if batch.shard == words_shard:
+            sentences += len(batch.examples)
+            if batch.candidates:
+                questions.add(cursors, questions.Questions(offset, sentences, batch.candidates))
+
+
+class Answerer:
+    """For the owner of the words shard, once it has fenced the former one."""
+
+    def __init__(self, daemon: Daemon, deployment: Deployment, transactor: Transactor) -> None:
+        self._daemon, self._deployment, self._transactor = daemon, deployment, transactor
+        self._judge = Judge(daemon.store, 0)
+        self.is_busy = True
+        self._answered = int(deployment.books(ANSWERED).get(_KEY, -1))
+
+    def answer_some(self, has_news: bool) -> None:
+        if not (self.is_busy or has_news):
+            return
+        store, metrics = self._daemon.store, self._daemon.metrics
+        with store.reading() as cursors:
+            waiting = questions.oldest(cursors, SLICE_CANDIDATES)
+        self.is_busy = bool(waiting)
+        if unanswered := [batch for batch in waiting if batch.offset > self._answered]:
+            with metrics.verdict_time.time():
+                self._publish(unanswered)
+        if waiting:
+            with store.writing() as cursors:
+                questions.drop_through(cursors, self._answered)
+
+    def _publish(self, batches: list[questions.Questions]) -> None:
+        verdicts = []
+        for batch in batches:
+            if batch.sentences != self._judge.sentences:
+                self._judge = Judge(self._daemon.store, batch.sentences)
+            verdicts += self._judge.verdicts(batch.candidates)
+        topic, last = self._deployment.broker.topic(VERDICTS), batches[-1].offset
+        messages = [
+            Message(topic, None, str(v.id).encode(), msgspec.json.encode(v)) for v in verdicts
+        ]
+        self._transactor.commit([*messages, self._deployment.book(ANSWERED, _KEY, b"%d" % last)])
+        self._answered = last
+        for verdict in verdicts:
+            self._daemon.metrics.verdicts.labels(verdict.verdict).inc()

@@ -1,0 +1,11 @@
+"""What some formats leave unsaid."""
+
+from typing import NamedTuple
+
+
+class Hints(NamedTuple):
+    verb: str | None = None
+    target_language: str | None = None
+    as_sentences: bool = True
+    """Whether a file of candidates is read for its sentences."""
+    needs_trees: bool = True

@@ -1,0 +1,1 @@
+"""Idiom or literal? Judged from counts of sentences alone, with no labels."""
