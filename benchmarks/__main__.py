@@ -5,7 +5,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import clauses, idioms, parsed, soak
+from benchmarks import clauses, entries, idioms, parsed, soak
 from benchmarks.harness import Bench, SkipError, run
 
 BENCHMARKS = {
@@ -14,6 +14,8 @@ BENCHMARKS = {
     "aligned": parsed.aligned,
     "validate": idioms.speed,
     "accuracy": idioms.accuracy,
+    "entry": entries.over_http,
+    "recall": entries.recall,
     "soak": soak.soak,
 }
 

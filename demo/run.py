@@ -8,6 +8,11 @@ from pathlib import Path
 
 import msgspec
 
+from verblattice.cli.options import DEFAULT_HTTP
+from verblattice.records.batch import Kind
+from verblattice.store import queries
+from verblattice.store.store import Store
+
 HERE = Path(__file__).parent
 WORK = Path(".demo")
 LINES_AT_ONCE = 28
@@ -26,12 +31,16 @@ def main() -> int:
             if url is None:
                 return 1
             feed(inbox / "clauses.jsonl", store)
-            print(f"\nThat was the sample. Try:  .venv/bin/verblattice pvcc take --store {store}")
+            print("\nThat was the sample. Read its entries on the page:")
             if sys.stdin.isatty() and sys.stdout.isatty():
                 print(
-                    f"The daemon still watches {inbox}, and serves {url}/metrics. Ctrl-C ends it."
+                    f"\n    {url}/#verb=take\n\nThe daemon still watches {inbox}. Ctrl-C ends it."
                 )
                 relay_log(daemon)
+            else:
+                print(
+                    f"\n    .venv/bin/verblattice serve --store {store}    # http://{DEFAULT_HTTP}"
+                )
         except KeyboardInterrupt:
             pass
         finally:
@@ -50,10 +59,6 @@ def wait_for_start(daemon: subprocess.Popen[bytes]) -> str | None:
 
 
 def feed(target: Path, store: Path) -> None:
-    from verblattice.records.batch import Kind
-    from verblattice.store import queries
-    from verblattice.store.store import Store
-
     lines = (HERE / "clauses.jsonl").read_bytes().splitlines(keepends=True)
     for start in range(0, len(lines), LINES_AT_ONCE):
         end = min(start + LINES_AT_ONCE, len(lines))

@@ -51,7 +51,7 @@ def test_every_step_gives_the_oracles_list(steps):
         assert listed(fold(changes)) == listed(lattice.rows().unpack()) == expected
         assert lattice.listed == len(expected)
         if reload:
-            lattice = Lattice.load([[part] for part in lattice.dump()], rules)
+            lattice = Lattice.load([[part] for part in lattice.dump()].__getitem__, rules)
 
 
 @pytest.mark.parametrize(

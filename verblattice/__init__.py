@@ -4,11 +4,14 @@ from verblattice.api import Corpus, subscribe
 from verblattice.consumers.broker import Broker
 from verblattice.errors import VerblatticeError
 from verblattice.records.candidate import Verdict
+from verblattice.records.entry import Entry, Explanation
 from verblattice.records.published import Pvcc, VerbList, Vpc
 
 __all__ = [
     "Broker",
     "Corpus",
+    "Entry",
+    "Explanation",
     "Pvcc",
     "VerbList",
     "VerblatticeError",

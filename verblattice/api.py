@@ -13,6 +13,7 @@ from verblattice.daemon.settings import Counting
 from verblattice.errors import VerblatticeError
 from verblattice.records.batch import Kind
 from verblattice.records.candidate import Method, Verdict
+from verblattice.records.entry import Entry, Explanation
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
 from verblattice.records.published import Pvcc, VerbList, Vpc
@@ -85,6 +86,20 @@ class Corpus:
 
         with self._store(Kind.VPC, verb) as store:
             return vpcs(store, verb, None, method, group_first, min_frequency, known)
+
+    def entry(self, verb: str) -> Entry:
+        """As `verblattice entry`."""
+        from verblattice.views.entries import entry
+
+        with self._store() as store:
+            return entry(store, verb)
+
+    def explain(self, verb: str, construction: str) -> Explanation:
+        """As `verblattice explain`."""
+        from verblattice.views.entries import explanation
+
+        with self._store() as store:
+            return explanation(store, verb, construction)
 
     def validate(
         self,

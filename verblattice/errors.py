@@ -13,5 +13,11 @@ class RecordError(Exception):
         self.reason = reason
 
 
+class UnknownVerbError(VerblatticeError):
+    def __init__(self, message: str, near: list[str]) -> None:
+        super().__init__(message)
+        self.near = near
+
+
 class StoreError(VerblatticeError):
     """The store itself has failed, so no other input would fare better."""

@@ -15,7 +15,7 @@ class Language:
     adverbial_particles: frozenset[str] = _words()
     """Adverbs that join the headword, as in *look forward*."""
     plain_particles: frozenset[str] = _words()
-    """Those that are particles nearly always, for text with neither trees nor tags for them."""
+    """The usual particles: of fused headwords, or in text that does not mark them."""
     reflexives: frozenset[str] = _words()
     reciprocals: Mapping[str, str] = field(default_factory=dict)
     """From a lemma to the filler that it gives."""
@@ -69,6 +69,10 @@ _GERMAN = Language(
     placeholders=_words("etw etw. etwas jdm jdm. jdn jdn. jemandem jemanden sich"),
     articles=_words("das dem den der des die ein eine einem einen einer"),
     noun_endings=_words("e en er n s"),
+    plain_particles=_words(
+        "ab an auf aus bei dar durch ein fest fort frei her heraus hin hinzu los mit nach statt "
+        "teil um unter vor weg weiter wieder zu zurück zusammen über"
+    ),
     reflexives=_words("sich"),
     reciprocals={"einander": "einander"},
     relatives=_words("der welch welcher"),
@@ -94,6 +98,9 @@ _SPANISH = Language(
 
 _HUNGARIAN = Language(
     fuses_particles=True,
+    plain_particles=_words(
+        "át be bele el elő fel föl hozzá ki le meg neki oda össze rá szét túl vissza"
+    ),
     reflexives=_words("maga önmaga"),
     reciprocals={"egymás": "egymás"},
     relatives=_words("aki ami amely mely amelyik"),

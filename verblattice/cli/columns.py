@@ -17,7 +17,7 @@ _FREQUENCY = Column("frequency", lambda record: record.frequency)
 KNOWN = Column("in_dictionary", lambda record: "known" if record.known else "NEW")
 
 
-def best_translations(vpc: Vpc, number: int = 3) -> str:
+def best_translations(vpc: Vpc, number: int | None = 3) -> str:
     """So many for each language."""
     languages = sorted({translation.language for translation in vpc.translations})
     return "; ".join(
@@ -43,7 +43,7 @@ SHEETS: dict[Kind, tuple[Column, ...]] = {
         _VERB,
         Column("particle", lambda vpc: vpc.particle),
         _FREQUENCY,
-        Column("translations", lambda vpc: best_translations(vpc, len(vpc.translations))),
+        Column("translations", lambda vpc: best_translations(vpc, None)),
     ),
 }
 

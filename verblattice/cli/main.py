@@ -12,10 +12,14 @@ from verblattice.cli import (
     carry,
     check,
     clauses,
+    entry,
+    explain,
+    export,
     ingest,
     pvcc,
     run,
     send,
+    serve,
     status,
     subscribe,
     validate,
@@ -35,7 +39,15 @@ app = typer.Typer(
 
 PANELS = {
     "Putting text in": (ingest.ingest, send.send, run.run, clauses.clauses),
-    "Getting constructions out": (pvcc.pvcc, vpc.vpc, subscribe.subscribe),
+    "Getting constructions out": (
+        pvcc.pvcc,
+        vpc.vpc,
+        entry.entry,
+        explain.explain,
+        export.export,
+        serve.serve,
+        subscribe.subscribe,
+    ),
     "Idiom or literal?": (validate.validate, validate.candidates),
     "Looking after a store": (
         status.status,

@@ -18,6 +18,7 @@ from verblattice.errors import VerblatticeError
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
 
+DEFAULT_HTTP = "127.0.0.1:9471"
 PASSWORD_VARIABLE = "VERBLATTICE_SASL_PASSWORD"
 
 
@@ -30,6 +31,7 @@ def setting(name: str, meaning: str, panel: str | None = None, **more: Any) -> A
 
 StorePath = Annotated[Path, setting("store", "The store's folder.", metavar="DIR")]
 Verb = Annotated[str | None, typer.Argument(metavar="[VERB]", help="Without it, every verb.")]
+Http = Annotated[str, setting("http", "Where to serve the page.", metavar="HOST:PORT")]
 Encoding = Annotated[str, setting("encoding", "The files' text encoding, such as latin2.")]
 All = Annotated[bool, Option("--all", help="The whole list, not only its top 20.")]
 Method = Annotated[

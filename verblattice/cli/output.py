@@ -15,6 +15,9 @@ TABLE_PAGE = 1000
 """Columns are aligned over this many rows, so that a long table starts at once."""
 WIDEST_ALIGNED = 70
 
+_FORMULA = re.compile(r'\s*[-=+@"＝＋－＠]')
+_VALUE = re.compile(r"[\W\d]|(true|false)$", re.IGNORECASE)
+
 
 class Column(NamedTuple):
     name: str
@@ -42,10 +45,16 @@ def show(
             write_json(page)
         elif output == "tsv":
             for record in page:
-                write_line("\t".join(printable(str(column.value(record))) for column in sheet))
+                write_line("\t".join(as_cell(str(column.value(record))) for column in sheet))
         else:
             write_table([[column.value(record) for column in table] for record in page])
     return shown
+
+
+def as_cell(text: str, is_word: bool = False) -> str:
+    """An apostrophe keeps a spreadsheet from taking it for a formula or, if a word, for a value."""
+    is_active = _FORMULA.match(text) or (is_word and _VALUE.match(text))
+    return "'" * bool(is_active) + printable(text)
 
 
 def write_line(line: str) -> None:

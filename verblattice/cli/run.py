@@ -12,7 +12,9 @@ import typer
 from verblattice import logs
 from verblattice.cli.columns import show_update, wants_table
 from verblattice.cli.options import (
+    DEFAULT_HTTP,
     Encoding,
+    Http,
     StorePath,
     broker_options,
     counting_options,
@@ -22,8 +24,6 @@ from verblattice.cli.options import (
 from verblattice.consumers.broker import Broker
 from verblattice.daemon.settings import Counting, Settings
 from verblattice.errors import VerblatticeError
-
-DEFAULT_HTTP = "127.0.0.1:9471"
 
 
 def _read_config(context: typer.Context, path: Path | None) -> Path | None:
@@ -57,9 +57,7 @@ def run(
     watch: Annotated[
         Path | None, setting("watch", "Read this folder, in place of Kafka.", metavar="DIR")
     ] = None,
-    http: Annotated[
-        str, setting("http", "Where to serve metrics and health.", metavar="HOST:PORT")
-    ] = DEFAULT_HTTP,
+    http: Http = DEFAULT_HTTP,
     interval: Annotated[
         float, setting("interval", "Between the worker's rounds.", metavar="SECONDS", min=0.01)
     ] = 1.0,

@@ -4,10 +4,13 @@ import socket
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from ipaddress import ip_address
 
 import uvicorn
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
@@ -15,6 +18,11 @@ from starlette.routing import BaseRoute, Route
 from verblattice.daemon.health import Health
 from verblattice.daemon.metrics import Metrics
 from verblattice.errors import VerblatticeError
+
+HEADERS = [
+    ("Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"),
+    ("X-Content-Type-Options", "nosniff"),
+]
 
 
 def operator_routes(metrics: Metrics, health: Health) -> list[BaseRoute]:
@@ -42,8 +50,14 @@ def serving(address: str, routes: Sequence[BaseRoute]) -> Iterator[str]:
     except (OSError, ValueError, OverflowError) as error:
         raise VerblatticeError(f"cannot serve HTTP on {address}: {error}; see --http") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    # Or a web site could point its own name at loopback, and read the corpus through the browser.
+    is_local = ip_address(listener.getsockname()[0]).is_loopback
+    names = [host, "localhost", "127.0.0.1", "[::1]"] if is_local else ["*"]
     config = uvicorn.Config(
-        Starlette(routes=routes),
+        Starlette(
+            routes=routes, middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=names)]
+        ),
+        headers=HEADERS,
         log_config=None,
         access_log=False,
         lifespan="off",

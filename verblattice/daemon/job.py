@@ -1,9 +1,9 @@
 """Bringing one verb's list up to date."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, Protocol
 
 from verblattice.lattice.thresholds import Thresholds
@@ -14,6 +14,7 @@ from verblattice.records.published import TOP, VerbList, ranked
 from verblattice.records.rows import Row, Rows
 from verblattice.store import lists, log, snapshots
 from verblattice.store.heads import Edition, Head, VerbKey, put_head
+from verblattice.store.news import Change
 from verblattice.store.store import Cursors
 
 
@@ -23,7 +24,7 @@ class State(Protocol):
     @classmethod
     def empty(cls, expected_records: int, /) -> "State": ...
     @classmethod
-    def load(cls, parts: Sequence[Sequence[memoryview]], thresholds: Thresholds) -> "State": ...
+    def load(cls, part: Callable[[int], list[memoryview]], thresholds: Thresholds) -> "State": ...
     def dump(self) -> list[memoryview]: ...
     def merge(self, records: bytes, max_size: int, /) -> None: ...
     def rank(self, thresholds: Thresholds) -> Rows: ...
@@ -66,8 +67,8 @@ def load(cursors: Cursors, key: VerbKey, head: Head, not_past: int) -> Loaded:
     """The snapshot, if there is one at or before this revision."""
     state_type = _state_type(key.kind)
     if head.snapshot and head.snapshot.revision <= not_past:
-        parts = snapshots.read(cursors, key)
-        return Loaded(state_type.load(parts, head.snapshot.thresholds), head.snapshot)
+        part = partial(snapshots.read, cursors, key)
+        return Loaded(state_type.load(part, head.snapshot.thresholds), head.snapshot)
     return Loaded(state_type.empty(head.records), None)
 
 
@@ -127,6 +128,12 @@ class Job:
         top = [record for _, record in loaded.top]
         message = VerbList(verb, loaded.edition.revision, loaded.state.listed, top)
         return Update(self.key, loaded.edition, message, changes)
+
+    def news(self) -> Change:
+        changed, head = self.changes.count if self.changes else 0, self.head
+        return Change(
+            time.time(), self.key.kind.label, self.key.verb, head.records, changed, head.listed
+        )
 
     def save(self, cursors: Cursors) -> None:
         key, head, state, edition = self.key, self.head, self.loaded.state, self.loaded.edition

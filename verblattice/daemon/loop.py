@@ -16,6 +16,7 @@ from verblattice.daemon.metrics import Metrics
 from verblattice.daemon.settings import Settings
 from verblattice.daemon.worker import Publish, Worker
 from verblattice.store.store import Store
+from verblattice.web.routes import reader_routes
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +61,8 @@ def run(settings: Settings, open_feed: Callable[[Daemon], AbstractContextManager
     with (
         _stop_on_signal() as stopping,
         Store(settings.store, write=True) as store,
-        serving(settings.http, operator_routes(metrics, health)) as url,
+        reader_routes(settings.store) as page,
+        serving(settings.http, operator_routes(metrics, health) + page) as url,
     ):
         store.amend(thresholds=settings.counting.thresholds(store.about.thresholds))
         metrics.ready.set_function(lambda: not health.troubles)

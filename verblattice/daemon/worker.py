@@ -6,12 +6,14 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import islice
 
 from verblattice.daemon.job import Job, Update
 from verblattice.daemon.memory import Memory
 from verblattice.daemon.metrics import Metrics
 from verblattice.errors import VerblatticeError
 from verblattice.records.batch import Batch, Kind
+from verblattice.store import news
 from verblattice.store.heads import Edition, Head, VerbKey, each_head, get_head
 from verblattice.store.store import Store
 
@@ -124,6 +126,8 @@ class Worker:
         with self._store.writing() as cursors:
             for job in jobs:
                 job.save(cursors)
+            changed = (job for job in jobs if job.changes and job.changes.count)
+            news.add(cursors, [job.news() for job in islice(changed, news.KEPT)])
         for job in jobs:
             self._finish(shard, job)
         self._metrics.merge_time.observe(sum(job.merge_seconds for job in jobs))

@@ -66,7 +66,7 @@ def name_start(t: Tables, element: int) -> int:
 
 
 @inlined
-def _locate(t: Tables, slot: int, data: Table, start: int, end: int) -> int:
+def locate(t: Tables, slot: int, data: Table, start: int, end: int) -> int:
     """Where the index has, or would have, this filler of `slot`; with NONE, this slot's name."""
     key = slot
     for position in range(start, end):
@@ -90,7 +90,7 @@ def _locate(t: Tables, slot: int, data: Table, start: int, end: int) -> int:
 
 @inlined
 def _intern(t: Tables, slot: int, data: Table, start: int, end: int) -> int:
-    place = _locate(t, slot, data, start, end)
+    place = locate(t, slot, data, start, end)
     if not t.element_index[place]:
         used = t.used[0]
         for position in range(start, end):
@@ -140,4 +140,4 @@ def index_elements(t: Tables) -> None:
     for element in range(t.used[0].elements):
         slot = NONE if is_free(t, element) else slot_of(t, element)
         end = wide(t.elements[element].end)
-        t.element_index[_locate(t, slot, t.text, name_start(t, element), end)] = element + 1
+        t.element_index[locate(t, slot, t.text, name_start(t, element), end)] = element + 1

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -49,6 +49,8 @@ _workspace = _Workspace()
 class Lattice:
     """Not for two threads at once; two lattices can be worked on in parallel."""
 
+    LEFT_OUT: tuple[str, ...] = ()
+
     def __init__(self, arrays: Sequence[Table], thresholds: Thresholds | None) -> None:
         queue = np.empty(len(arrays[Tables._fields.index("vertices")]), np.int32)
         scratch = np.empty(tables.SCRATCH_SHAPE, np.int64)
@@ -69,10 +71,11 @@ class Lattice:
         return lattice
 
     @classmethod
-    def load(cls, parts: Sequence[Sequence[memoryview]], thresholds: Thresholds) -> "Lattice":
-        """The inverse of `dump`, given each part in pieces. It copies them."""
+    def load(cls, part: Callable[[int], list[memoryview]], thresholds: Thresholds) -> "Lattice":
+        """The inverse of `dump`, given the pieces of each part by its number. It copies them."""
         arrays = []
-        for (name, (kind, _)), pieces in zip(STORED.items(), parts, strict=True):
+        for number, (name, (kind, _)) in enumerate(STORED.items()):
+            pieces = [] if name in cls.LEFT_OUT else part(number)
             size = sum(map(len, pieces))
             rows = size // kind.itemsize
             fixed = name == "used" or name in HASH_TABLES
@@ -81,7 +84,10 @@ class Lattice:
                 views = [np.frombuffer(piece, np.uint8) for piece in pieces]
                 np.concatenate(views, out=array.view(np.uint8)[:size])
             arrays.append(array)
-        return cls(arrays, thresholds)
+        lattice = cls(arrays, thresholds)
+        for name in cls.LEFT_OUT:
+            lattice._used[name] = 0
+        return lattice
 
     def dump(self) -> list[memoryview]:
         """Views of the tables, good until the next change. Only a ranked lattice is whole."""
@@ -103,10 +109,10 @@ class Lattice:
     def merge(self, clauses: bytes, max_size: int = MAX_ROWS) -> None:
         """⊕ a run of logged clauses. After a `TooLargeError` the lattice is of no use."""
         data = np.frombuffer(clauses, np.uint8)
-        at = merge(self.tables, data, 0, _workspace.cube)
+        at = merge(self.tables, data, 0, self._cube())
         while at < len(data) and self.size <= max_size:
             self._make_room(len(data) - at)
-            at = merge(self.tables, data, at, _workspace.cube)
+            at = merge(self.tables, data, at, self._cube())
         if self.size > max_size:
             raise TooLargeError
 
@@ -117,7 +123,7 @@ class Lattice:
         self._thresholds = thresholds
         if self._used["ordered_slots"] < self._used["slots"]:
             self._order_slots()
-        rules = _rules(thresholds)
+        rules = rules_of(thresholds)
         decide_stays(self.tables, rules)
         position = 0
         while (position := decide_jumps(self.tables, rules, position)) != NONE:
@@ -128,6 +134,9 @@ class Lattice:
         """The whole list, as of the last ranking."""
         listed = np.flatnonzero(self._rows_in_use("vertices")["flags"] & LISTED)
         return self._rows(listed.astype(np.int32))
+
+    def _cube(self) -> Table:
+        return _workspace.cube
 
     def _rows(self, vertices: Table) -> Rows:
         pieces, done = [], 0
@@ -194,8 +203,17 @@ class Lattice:
             index_elements(self.tables)
 
 
+class Clauses(Lattice):
+    """A lattice's clauses without its vertices: a fifth of the size, and quick to extend."""
+
+    LEFT_OUT = ("vertices", "edges", "watches")
+
+    def _cube(self) -> Table:
+        return _workspace.cube[:0]
+
+
 @lru_cache(maxsize=8)
-def _rules(thresholds: Thresholds) -> Rules:
+def rules_of(thresholds: Thresholds) -> Rules:
     stay, jump, min_frequency, max_length = msgspec.structs.astuple(thresholds)
     return Rules(float(stay), float(jump), min_frequency, max_length)
 

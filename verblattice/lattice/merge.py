@@ -40,7 +40,8 @@ def merge(t: Tables, data: Table, at: int, cube: Table) -> int:
     """⊕ the clauses in `data` from `at` on, and return where it stopped.
 
     It stops early at a clause for which some table lacks room, and can be run again from there.
-    A number between clauses is the base of the example numbers after it.
+    A number between clauses is the base of the example numbers after it. With an empty `cube`,
+    the clauses are only listed.
     """
     used = t.used[0]
     while at < len(data):
@@ -51,7 +52,7 @@ def merge(t: Tables, data: Table, at: int, cube: Table) -> int:
             break
         clause = used.clauses
         end = read_clause(t, data, at)
-        size = _open_cube(t, clause, cube)
+        size = _open_cube(t, clause, cube) if len(cube) else 0
         if size == NONE:
             break
         length = _length(t, clause)

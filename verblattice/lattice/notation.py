@@ -5,10 +5,12 @@ import re
 import unicodedata
 
 from verblattice.errors import VerblatticeError
+from verblattice.records.limits import MAX_SLOTS
 
 Slots = dict[str, str | None]
 
-CORE_SLOTS = ("SBJ", "NOM", "EXPL", "REFL", "IOBJ", "OBJ", "ACC", "PRED")
+SUBJECTS = ("SBJ", "NOM")
+CORE_SLOTS = (*SUBJECTS, "EXPL", "REFL", "IOBJ", "OBJ", "ACC", "PRED")
 _RANK = {slot: rank for rank, slot in enumerate(CORE_SLOTS)}
 
 
@@ -23,12 +25,12 @@ def spell(verb: str, slots: Slots) -> str:
 
 def parse(verb: str, construction: str) -> Slots:
     """The inverse of `spell`. The verb itself may be left out."""
-    text = unicodedata.normalize("NFC", construction).strip()
+    text = unicodedata.normalize("NFC", construction.encode(errors="replace").decode()).strip()
     parts = [part.strip() for part in re.split(r" \+ " if " + " in text else r"\+", text)]
     slots: Slots = {}
     for part in parts[parts[0] in (verb, "") :]:
         slot, _, filler = (piece.strip() for piece in part.partition(":"))
-        if not slot or slot in slots:
+        if not slot or slot in slots or len(slots) == MAX_SLOTS:
             raise VerblatticeError(f"cannot read {construction!r}; write it as 'OBJ:part + in'")
         slots[slot] = filler or None
     return slots

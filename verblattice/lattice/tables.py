@@ -23,21 +23,21 @@ NONE = wide(-1)
 ROOT = 0
 
 
-def _columns(**types: str) -> np.dtype[Any]:
+def columns(**types: str) -> np.dtype[Any]:
     return np.dtype([(name, f"<{kind}") for name, kind in types.items()], align=True)
 
 
 # How many rows of each table are in use, and the lattice's other single numbers.
-USED = _columns(
+USED = columns(
     **dict.fromkeys(("text", "elements", "slots", "clauses", "vertices", "edges"), "i8"),
     **dict.fromkeys(("watches", "queue", "listed", "ordered_slots", "first_example"), "i8"),
 )
 # A free slot, or a filler in a slot. Its name ends at `end` in `text`, as MessagePack.
-ELEMENT = _columns(end="i4", slot="i4")
+ELEMENT = columns(end="i4", slot="i4")
 # `element` is the slot when free. The ranks order the names as they are, and as JSON.
-SLOT = _columns(element="i4", plain_rank="i4", json_rank="i4")
+SLOT = columns(element="i4", plain_rank="i4", json_rank="i4")
 # `step` is where a walk goes from here; `inflow` counts the walked vertices that step to it.
-VERTEX = _columns(
+VERTEX = columns(
     frequency="i8",
     parent="i4",
     element="i4",
@@ -49,9 +49,9 @@ VERTEX = _columns(
     fillers="u1",
 )
 # `child` is a vertex, a pointer to a clause, or VACANT: the root is nobody's child.
-EDGE = _columns(parent="i4", element="i4", child="i4")
+EDGE = columns(parent="i4", element="i4", child="i4")
 VACANT = ROOT
-WATCH = _columns(watcher="i4", next="i4")
+WATCH = columns(watcher="i4", next="i4")
 
 # A clause is a run of cells in `clauses`: these three, then its elements.
 SIZE, COUNT, EXAMPLE, FIRST_ELEMENT = range(4)

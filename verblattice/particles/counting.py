@@ -1,7 +1,7 @@
 """The default method: one verb's evidence, tallied. The order of the evidence does not matter."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import msgpack
 import msgspec
@@ -72,10 +72,10 @@ class ParticleCounts:
 
     @classmethod
     def load(
-        cls, parts: Sequence[Sequence[memoryview]], thresholds: Thresholds
+        cls, part: Callable[[int], list[memoryview]], thresholds: Thresholds
     ) -> "ParticleCounts":
         counts = cls()
-        counts._particles = msgspec.msgpack.decode(b"".join(parts[0]), type=dict[str, _Particle])
+        counts._particles = msgspec.msgpack.decode(b"".join(part(0)), type=dict[str, _Particle])
         counts._changed = set(counts._particles)
         counts.rank(thresholds)
         return counts

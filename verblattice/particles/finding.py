@@ -52,7 +52,9 @@ def _listed_particles(sentence: Sentence, language: Language) -> list[int]:
     return [
         word
         for word, lemma in enumerate(sentence.lemmas)
-        if lemma in language.plain_particles and sentence.xpos[word] == EMPTY
+        if lemma in language.plain_particles
+        and sentence.xpos[word] == EMPTY
+        and not language.fuses_particles
     ]
 
 

@@ -21,8 +21,9 @@ from verblattice.store.heads import NO_CHUNK, Head, VerbKey, decode_head, each_h
 from verblattice.store.store import Cursors
 
 _KEY = struct.Struct(">BQ")
-# A chunk starts with the number of the verb's chunk before it, and the revision that one reached.
-_LINK = struct.Struct(">qq")
+# A chunk starts with the number of the verb's chunk before it, the revision that one reached, and
+# its kind.
+_LINK = struct.Struct(">qqB")
 
 
 class ShardState(Struct):
@@ -30,6 +31,7 @@ class ShardState(Struct):
     """The offset in the ledger of the next batch."""
     chunks: int = 0
     examples: int = 0
+    clauses: int = 0
 
 
 def get_shard(cursors: Cursors, shard: int) -> ShardState:
@@ -85,13 +87,15 @@ def _append_chunks(
         packed = get_head(key)
         head = Head() if packed is None else decode_head(packed)
         put_chunk(
-            _KEY.pack(shard, number), _LINK.pack(head.last_chunk, head.records) + chunk.packed
+            _KEY.pack(shard, number),
+            _LINK.pack(head.last_chunk, head.records, chunk.kind) + chunk.packed,
         )
         head.last_chunk = number
         head.records += chunk.records
         head.occurrences += chunk.occurrences
         put_head(key, encode_head(head))
     state.chunks += len(chunks)
+    state.clauses += sum(chunk.occurrences for chunk in chunks.values() if chunk.kind == Kind.PVCC)
 
 
 def read(cursors: Cursors, key: VerbKey, head: Head, start: int, stop: int) -> bytes:
@@ -102,7 +106,7 @@ def read(cursors: Cursors, key: VerbKey, head: Head, start: int, stop: int) -> b
     chunks, number, end = [], head.last_chunk, head.records
     while end > start:
         chunk = cursors.log.get(_KEY.pack(key.shard, number))
-        number, first = _LINK.unpack_from(chunk)
+        number, first, _ = _LINK.unpack_from(chunk)
         if start <= first and end <= stop:
             chunks.append(chunk[_LINK.size :])
         elif first < stop:
@@ -110,6 +114,17 @@ def read(cursors: Cursors, key: VerbKey, head: Head, start: int, stop: int) -> b
             chunks.append(_cut(chunk[_LINK.size :], start - first, stop - first))
         end = first
     return b"".join(reversed(chunks))
+
+
+def latest_clauses(cursors: Cursors, shard: int, size: int) -> bytes:
+    """Of any verb: whole chunks, until they come to `size` bytes."""
+    chunks, number = [], get_shard(cursors, shard).chunks
+    while size > 0 and (number := number - 1) >= 0:
+        chunk = cursors.log.get(_KEY.pack(shard, number))
+        if _LINK.unpack_from(chunk)[-1] == Kind.PVCC:
+            chunks.append(chunk[_LINK.size :])
+            size -= len(chunk)
+    return b"".join(chunks)
 
 
 def records(packed: bytes) -> Iterator[tuple[int, list[Any]]]:
@@ -134,7 +149,7 @@ def chunk_owners(cursors: Cursors, shard: int) -> list[VerbKey]:
         number = head.last_chunk
         while number != NO_CHUNK:
             owners[number] = key
-            number, _ = _LINK.unpack_from(cursors.log.get(_KEY.pack(shard, number)))
+            number, _, _ = _LINK.unpack_from(cursors.log.get(_KEY.pack(shard, number)))
     return [owners[number] for number in range(len(owners))]
 
 

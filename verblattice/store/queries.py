@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from typing import Any
 from unicodedata import combining, normalize
 
+from verblattice.errors import UnknownVerbError
 from verblattice.records.batch import Kind
 from verblattice.records.limits import MAX_VERB
 from verblattice.records.published import ranked
@@ -32,16 +33,35 @@ def heads(store: Store, kind: Kind) -> list[tuple[VerbKey, Head]]:
     return sorted(found, key=lambda pair: pair[0].verb)
 
 
-def near_matches(store: Store, kind: Kind, verb: str) -> list[str]:
-    by_folded = {_folded(key.verb): key.verb for key, _ in heads(store, kind)}
-    return [by_folded[match] for match in get_close_matches(_folded(verb), by_folded, 5, 0.7)]
+def known_key(store: Store, verb: str) -> VerbKey:
+    """Raises, with near matches, unless the store has something on the verb."""
+    for spelling in (verb, verb.strip().lower()):
+        key = key_of(store, Kind.PVCC, spelling)
+        if any(head_of(store, key._replace(kind=kind)) for kind in Kind):
+            return key
+    near, doubt = near_matches(store, verb), tenure.caveat(store, [key.shard])
+    raise UnknownVerbError(" ".join(filter(None, (_nothing_on(verb, near), doubt))), near)
 
 
-def _folded(verb: str) -> str:
+def near_matches(store: Store, verb: str) -> list[str]:
+    by_folded = {folded(key.verb): key.verb for kind in Kind for key, _ in heads(store, kind)}
+    return [
+        by_folded[match] for match in get_close_matches(folded(verb)[:MAX_VERB], by_folded, 5, 0.7)
+    ]
+
+
+def folded(verb: str) -> str:
+    """Without case or accents."""
+    if verb.isascii():
+        return verb.lower()
     return "".join(c for c in normalize("NFD", verb.casefold()) if not combining(c))
 
 
-def caveats(store: Store, kind: Kind, verb: str | None) -> Iterator[str]:
+def _nothing_on(verb: str, near: list[str]) -> str:
+    return f"The store has nothing on {verb!r}." + f" Near matches: {', '.join(near)}." * bool(near)
+
+
+def caveats(store: Store, kind: Kind, verb: str | None, if_empty: bool = True) -> Iterator[str]:
     """Why an answer may be less than it seems."""
     shards = range(store.about.profile.shard_count)
     doubt = tenure.caveat(store, shards if verb is None else [key_of(store, kind, verb).shard])
@@ -52,15 +72,17 @@ def caveats(store: Store, kind: Kind, verb: str | None) -> Iterator[str]:
     elif head := head_of(store, key := key_of(store, kind, verb)):
         asked = [(key, head)]
     else:
-        matches = ", ".join(near_matches(store, kind, verb))
-        yield f"The store has nothing on {verb!r}." + (f" Near matches: {matches}." * bool(matches))
+        if if_empty:
+            is_known = any(head_of(store, key._replace(kind=other)) for other in Kind)
+            lack = f"The store has no {kind.label} list for {verb!r}."
+            yield lack if is_known else _nothing_on(verb, near_matches(store, verb))
         return
     if suspended := [key.verb for key, head in asked if head.suspended_at]:
         yield f"Past --max-vertices, and so not up to date: {', '.join(suspended[:20])}."
     thresholds = store.about.thresholds
     if behind := sum(not (h.suspended_at or h.is_current(thresholds)) for _, h in asked):
         yield f"Lists that `run` or `ingest` has yet to bring up to date: {behind:,}."
-    elif verb is not None and not any(head.listed or head.suspended_at for _, head in asked):
+    elif if_empty and verb and not any(head.listed or head.suspended_at for _, head in asked):
         yield f"The published list of {verb!r} is empty, at f = {asked[0][1].occurrences:,}."
 
 

@@ -16,16 +16,13 @@ def is_due(head: Head) -> bool:
     return head.records - stored >= max(MIN_TAIL, stored // 4)
 
 
-def read(cursors: Cursors, key: VerbKey) -> list[list[memoryview]]:
-    """Each part in its pieces, as views that last as long as the transaction."""
-    parts: dict[bytes, list[memoryview]] = {}
-    for piece_key, piece in each_under(cursors.snapshots, key.numbered()):
-        parts.setdefault(piece_key[:-4], []).append(piece)
-    return list(parts.values())
+def read(cursors: Cursors, key: VerbKey, part: int) -> list[memoryview]:
+    """Its pieces, as views that last as long as the transaction."""
+    return [piece for _, piece in each_under(cursors.snapshots, key.numbered(part))]
 
 
 def write(cursors: Cursors, key: VerbKey, parts: Sequence[memoryview]) -> None:
     delete_under(cursors.snapshots, key.numbered())
     for number, part in enumerate(parts):
-        for piece, start in enumerate(range(0, max(len(part), 1), PIECE)):
+        for piece, start in enumerate(range(0, len(part), PIECE)):
             cursors.snapshots.put(key.numbered(number, piece), part[start : start + PIECE])

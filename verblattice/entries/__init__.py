@@ -1,0 +1,1 @@
+"""Dictionary entries: a view on top of the exact lists."""

@@ -1,0 +1,146 @@
+"""The walk from a construction, step by step, as in the paper's Fig. 4."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from verblattice.lattice.concordance import Concordance
+from verblattice.lattice.lattice import Lattice, rules_of
+from verblattice.lattice.lookup import find_vertex, next_step
+from verblattice.lattice.notation import SUBJECTS, Slots, in_reading_order, spell
+from verblattice.lattice.tables import LISTED, NONE, ROOT
+from verblattice.lattice.thresholds import Thresholds
+from verblattice.records.entry import Explanation, Move, Neighbour, Step
+
+SHOWN_NEIGHBOURS = 6
+
+
+class Explainer:
+    """The lattice, ranked by these thresholds, decides each step. This only puts it in words."""
+
+    def __init__(self, verb: str, lattice: Lattice, thresholds: Thresholds) -> None:
+        self._verb, self._tables, self._thresholds = verb, lattice.tables, thresholds
+        self._clauses = Concordance(lattice)
+
+    def with_subject(self, slots: Slots) -> Slots:
+        """People leave out the free subject that every clause has, as the paper's tables do."""
+        clauses = self._clauses
+        return {s: None for s in SUBJECTS if clauses.frequency_of(s) == clauses.total > 0} | slots
+
+    def explain(self, slots: Slots) -> Explanation:
+        vertex = self._vertex(slots)
+        walk = list(self._walk(slots, vertex))
+        is_pvcc = vertex != NONE and bool(self._tables.vertices[vertex]["flags"] & LISTED)
+        answer = self._answer(walk, is_pvcc)
+        return Explanation(self._verb, walk[0].slots, walk[0].frequency, is_pvcc, answer, walk)
+
+    def _answer(self, walk: list[Step], is_pvcc: bool) -> str:
+        first, limits = walk[0], self._thresholds
+        if is_pvcc:
+            return "It is in the list: a walk ends here, as it can neither stay nor jump."
+        if first.frequency < 2:
+            holders = "only one clause" if first.frequency else "no clause"
+            return f"It is not in the list: {holders} has it."
+        if len(walk) > 1:
+            end = walk[-1].spelling
+            return f"It is not in the list: a walk {first.move}s from it, and ends at {end}."
+        if not first.upper:
+            return "It is not in the list: no clause is longer, so it is at the top of the lattice."
+        cause = f"f is under {limits.min_frequency}"
+        if first.frequency >= limits.min_frequency:
+            cause = f"its length is over {limits.max_length}"
+        return f"It is not in the list: no walk starts here, as {cause}, and none arrives."
+
+    def _walk(self, slots: Slots, vertex: int) -> Iterator[Step]:
+        while True:
+            following = (
+                NONE
+                if vertex == NONE
+                else next_step(self._tables, rules_of(self._thresholds), vertex)
+            )
+            target = None if following == NONE else self._slots(following)
+            yield self._step(slots, target)
+            if target is None:
+                return
+            slots, vertex = target, following
+
+    def _step(self, slots: Slots, target: Slots | None) -> Step:
+        clauses, (stay, jump) = self._clauses, (self._thresholds.stay, self._thresholds.jump)
+        holders = clauses.holders(slots)
+        f = clauses.frequency(holders)
+        longer = clauses.additions(slots, holders, SHOWN_NEIGHBOURS)
+        shorter = ((less, clauses.frequency(clauses.holders(less))) for less in _shortened(slots))
+        upper = self._shown([(s, n, f / n, f / n < stay) for s, n in longer], target)
+        lower = self._shown(
+            [(s, n, n / max(f, 1), f > 0 and n / f > jump) for s, n in shorter], target
+        )
+        upper = upper[:SHOWN_NEIGHBOURS]
+
+        move: Move = (
+            "stop" if target is None else "stay" if _length(target) > _length(slots) else "jump"
+        )
+        if f < 2:
+            reason = "No walk comes to a vertex of fewer than two clauses."
+        elif move == "stay":
+            reason = f"A stay: {upper[0].ratio:.2f} < {stay:g}."
+        else:
+            reason = (
+                f"No stay: {upper[0].ratio:.2f} ≥ {stay:g}. "
+                if upper
+                else "No stay: nothing is above. "
+            )
+            if move == "jump":
+                reason += f"A jump: {lower[0].ratio:.2f} > {jump:g}."
+            elif lower and lower[0].qualifies:
+                reason += (
+                    f"No jump: {lower[0].ratio:.2f} > {jump:g}, but it would drop the last filler."
+                )
+            else:
+                reason += (
+                    f"No jump: {lower[0].ratio:.2f} ≤ {jump:g}."
+                    if lower
+                    else "No jump: nothing is below."
+                )
+        spelling = spell(self._verb, slots)
+        return Step(
+            in_reading_order(slots), spelling, f, _length(slots), move, reason, upper, lower
+        )
+
+    def _shown(
+        self, found: list[tuple[Slots, int, float, bool]], target: Slots | None
+    ) -> list[Neighbour]:
+        found.sort(key=lambda neighbour: (-neighbour[1], neighbour[0] != target))
+        return [
+            Neighbour(
+                in_reading_order(slots), spell(self._verb, slots), f, round(ratio, 4), qualifies
+            )
+            for slots, f, ratio, qualifies in found
+        ]
+
+    def _vertex(self, slots: Slots) -> int:
+        elements = [
+            (filler is None, self._clauses.element(slot), self._clauses.element(slot, filler))
+            for slot, filler in slots.items()
+        ]
+        spelling = np.array([element for _, _, element in sorted(elements)], np.int64)
+        return (
+            NONE
+            if NONE in spelling or self._clauses.total < 2
+            else find_vertex(self._tables, spelling)
+        )
+
+    def _slots(self, vertex: int) -> Slots:
+        elements = []
+        while vertex != ROOT:
+            elements.append(int(self._tables.vertices[vertex]["element"]))
+            vertex = self._tables.vertices[vertex]["parent"]
+        return self._clauses.slots_of(elements)
+
+
+def _shortened(slots: Slots) -> Iterator[Slots]:
+    for slot, filler in slots.items():
+        yield slots | {slot: None} if filler else {s: f for s, f in slots.items() if s != slot}
+
+
+def _length(slots: Slots) -> int:
+    return len(slots) + sum(filler is not None for filler in slots.values())

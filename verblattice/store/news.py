@@ -1,0 +1,27 @@
+"""The latest changes to any list, for readers who watch the store."""
+
+import msgspec
+from msgspec import Struct
+
+from verblattice.store.store import Cursors
+
+KEPT = 30
+
+
+class Change(Struct):
+    time: float
+    kind: str
+    verb: str
+    revision: int
+    changed: int
+    """Constructions that were added, removed or recounted."""
+    total: int
+
+
+def latest(cursors: Cursors) -> list[Change]:
+    return msgspec.msgpack.decode(cursors.meta.get(b"news") or b"\x90", type=list[Change])
+
+
+def add(cursors: Cursors, changes: list[Change]) -> None:
+    if changes:
+        cursors.meta.put(b"news", msgspec.msgpack.encode((changes + latest(cursors))[:KEPT]))

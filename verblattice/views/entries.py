@@ -1,0 +1,141 @@
+"""Entries and explanations, from a store."""
+
+import heapq
+from functools import partial
+from operator import attrgetter
+
+import msgspec
+import numpy as np
+
+from verblattice.clauses.headwords import joined
+from verblattice.clauses.languages import language
+from verblattice.entries.choosing import Background, Choice, Chooser
+from verblattice.entries.citing import citations
+from verblattice.entries.explaining import Explainer
+from verblattice.errors import VerblatticeError
+from verblattice.lattice import notation
+from verblattice.lattice.concordance import Concordance
+from verblattice.lattice.lattice import Clauses, Lattice
+from verblattice.records.batch import Example, Kind
+from verblattice.records.entry import Entry, Explanation, Filler
+from verblattice.records.published import Pvcc
+from verblattice.store import lists, log, queries, snapshots, tenure
+from verblattice.store.heads import Head, VerbKey, each_head, get_head
+from verblattice.store.store import Cursors, Store
+
+CONSTRUCTIONS, PHRASAL_CONSTRUCTIONS, PHRASAL_HEADWORDS = 100, 5, 20
+PVCCS_LOOKED_AT = 600
+FILLERS, EXAMPLES, EXAMPLES_LOOKED_AT = 6, 3, 20
+FEW = 10
+"""Among more uses than this, a filler that comes once is not typical."""
+BACKGROUND_BYTES = 2**24
+"""Of the latest clauses, about 400,000. Corpus-wide figures are estimated from so many."""
+
+_backgrounds: dict[str, Background] = {}
+_decode_example = msgspec.msgpack.Decoder(Example).decode
+
+
+def entry(store: Store, verb: str) -> Entry:
+    key, corpus = queries.known_key(store, verb), _background(store)
+    with store.reading() as cursors:
+        found = _entry(store, cursors, key, corpus, CONSTRUCTIONS)
+        for other in _phrasal_headwords(store, cursors, key):
+            found.phrasal.append(_entry(store, cursors, other, corpus, PHRASAL_CONSTRUCTIONS))
+    stem, _, particle = key.verb.partition(" ")
+    found.vpcs = [
+        v
+        for v in queries.constructions(store, Kind.VPC, stem, None)
+        if particle in ("", v.particle)
+    ]
+    found.notes = _notes(store, key)
+    if doubt := tenure.caveat(store, range(store.about.profile.shard_count)):
+        found.notes.append(f"logDice and the choice of frames span the corpus. {doubt}")
+    return found
+
+
+def explanation(store: Store, verb: str, construction: str) -> Explanation:
+    key, thresholds = queries.known_key(store, verb), store.about.thresholds
+    slots = notation.parse(key.verb, construction)
+    with store.reading() as cursors:
+        head = get_head(cursors, key) or Head()
+        if head.suspended_at:
+            raise VerblatticeError(f"{key.verb!r} is suspended, as it is past --max-vertices")
+        lattice = _loaded(Lattice, cursors, key, head)
+    lattice.rank(thresholds)
+    explainer = Explainer(key.verb, lattice, thresholds)
+    is_in_full = construction.strip().partition(" + ")[0] == key.verb
+    found = explainer.explain(slots if is_in_full else explainer.with_subject(slots))
+    found.notes = _notes(store, key)
+    return found
+
+
+def _notes(store: Store, key: VerbKey) -> list[str]:
+    return list(queries.caveats(store, Kind.PVCC, key.verb, if_empty=False))
+
+
+def _entry(store: Store, cursors: Cursors, key: VerbKey, corpus: Background, limit: int) -> Entry:
+    head = get_head(cursors, key) or Head()
+    clauses = Concordance(_loaded(Clauses, cursors, key, head))
+    rows = heapq.nlargest(PVCCS_LOOKED_AT, lists.read(cursors, key), attrgetter("frequency"))
+    chooser = Chooser(key.verb, clauses, corpus, store.about.thresholds.stay)
+    choices = chooser.choose([Pvcc.of(key.verb, row) for row in rows], limit)
+    for choice in choices:
+        _illustrate(choice, clauses, cursors, key.shard)
+    revision = head.ranked.revision if head.ranked else 0
+    return Entry(
+        key.verb, clauses.total, [choice.construction for choice in choices], revision=revision
+    )
+
+
+def _illustrate(choice: Choice, clauses: Concordance, cursors: Cursors, shard: int) -> None:
+    construction = choice.construction
+    for slot, filler in construction.slots.items():
+        found = clauses.fillers(choice.holders, slot, FILLERS) if filler is None else []
+        if typical := [
+            Filler(*pair) for pair in found if pair[1] > 1 or construction.frequency < FEW
+        ]:
+            construction.fillers[slot] = typical
+    rows = clauses.clauses[choice.holders[-1000 * EXAMPLES_LOOKED_AT :]]
+    rows = rows[rows["example"] >= 0]
+    # A clause with few other slots shows the construction best.
+    plainest = rows["example"][np.argsort(rows["size"], kind="stable")[:EXAMPLES_LOOKED_AT]]
+    packed = (log.packed_example(cursors, shard, number) for number in plainest.tolist())
+    construction.examples = citations(construction, map(_decode_example, packed), EXAMPLES)
+
+
+def _loaded(kind: type[Lattice], cursors: Cursors, key: VerbKey, head: Head) -> Lattice:
+    if head.snapshot:
+        lattice = kind.load(partial(snapshots.read, cursors, key), head.snapshot.thresholds)
+    else:
+        lattice = kind.empty(head.records)
+    start = head.snapshot.revision if head.snapshot else 0
+    lattice.merge(log.read(cursors, key, head, start, head.records))
+    return lattice
+
+
+def _phrasal_headwords(store: Store, cursors: Cursors, key: VerbKey) -> list[VerbKey]:
+    its_language = language(store.about.profile.language)
+    found = dict(each_head(cursors, key.shard, Kind.PVCC, key.verb + " "))
+    for particle in sorted(its_language.plain_particles) if its_language.fuses_particles else ():
+        fused = queries.key_of(store, Kind.PVCC, joined(key.verb, particle, its_language))
+        if head := get_head(cursors, fused):
+            found[fused] = head
+    return heapq.nlargest(PHRASAL_HEADWORDS, found, lambda other: found[other].occurrences)
+
+
+def _background(store: Store) -> Background:
+    """Kept from one entry to the next, until the corpus has grown by a twentieth."""
+    shards, name = range(store.about.profile.shard_count), store.about.identity
+    with store.reading() as cursors:
+        totals = [log.get_shard(cursors, shard).clauses for shard in shards]
+        total, kept = sum(totals), _backgrounds.get(name)
+        if kept and kept.total <= total <= kept.total * (1.05 if total > 10**5 else 1):
+            return kept
+        sample = Clauses.empty()
+        for shard, its_total in zip(shards, totals, strict=True):
+            sample.merge(
+                log.latest_clauses(cursors, shard, BACKGROUND_BYTES * its_total // max(total, 1))
+            )
+    _backgrounds.clear()
+    _backgrounds[name] = Background(Concordance(sample), total)
+    return _backgrounds[name]

@@ -1,0 +1,90 @@
+"""What the API answers. It runs in a helper process, so that a slow entry stalls nothing."""
+
+import heapq
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from verblattice.errors import UnknownVerbError, VerblatticeError
+from verblattice.records.batch import Kind
+from verblattice.records.published import TOP
+from verblattice.store import news, queries, tenure
+from verblattice.store.store import Store
+
+LISTED_VERBS = 40
+
+Query = dict[str, str]
+
+
+def answer(path: Path, question: str, query: Query) -> tuple[int, bytes]:
+    """The HTTP status, and the JSON."""
+    try:
+        with Store(path) as store:
+            return 200, msgspec.json.encode(QUESTIONS[question](store, query))
+    except UnknownVerbError as error:
+        return 404, msgspec.json.encode({"error": str(error), "near": error.near})
+    except VerblatticeError as error:
+        return 400, msgspec.json.encode({"error": str(error)})
+
+
+def _verbs(store: Store, query: Query) -> object:
+    start = query.get("q", "").strip()
+    counts = {key.verb: head.occurrences for key, head in queries.heads(store, Kind.VPC)}
+    counts |= {key.verb: head.occurrences for key, head in queries.heads(store, Kind.PVCC)}
+    fitting = (
+        [verb for verb in counts if queries.folded(verb).startswith(queries.folded(start))]
+        if start
+        else counts
+    )
+    found = heapq.nlargest(LISTED_VERBS, fitting, counts.__getitem__) or queries.near_matches(
+        store, start
+    )
+    doubt = tenure.caveat(store, range(store.about.profile.shard_count))
+    verbs = [{"verb": verb, "frequency": counts.get(verb, 0)} for verb in found]
+    return {"verbs": verbs, "total": len(counts), "notes": [doubt] if doubt else []}
+
+
+def _entry(store: Store, query: Query) -> object:
+    from verblattice.views.entries import entry
+
+    return entry(store, _given(query, "verb"))
+
+
+def _explain(store: Store, query: Query) -> object:
+    from verblattice.views.entries import explanation
+
+    return explanation(store, _given(query, "verb"), _given(query, "construction"))
+
+
+def _list(kind: Kind) -> Callable[[Store, Query], object]:
+    def its_list(store: Store, query: Query) -> object:
+        verb = queries.known_key(store, _given(query, "verb")).verb
+        found = queries.constructions(store, kind, verb, None if "all" in query else TOP)
+        return {"constructions": list(found), "notes": list(queries.caveats(store, kind, verb))}
+
+    return its_list
+
+
+def _changes(store: Store, query: Query) -> object:
+    keys = [queries.key_of(store, kind, query.get("verb", "")) for kind in Kind]
+    heads = [queries.head_of(store, key) for key in keys]
+    revision = sum(head.ranked.revision for head in heads if head and head.ranked)
+    with store.reading() as cursors:
+        return {"revision": revision, "changes": news.latest(cursors)}
+
+
+def _given(query: Query, name: str) -> str:
+    if name not in query:
+        raise VerblatticeError(f"the parameter {name} is missing")
+    return query[name]
+
+
+QUESTIONS: dict[str, Callable[[Store, Query], object]] = {
+    "verbs": _verbs,
+    "entry": _entry,
+    "explain": _explain,
+    "pvcc": _list(Kind.PVCC),
+    "vpc": _list(Kind.VPC),
+    "changes": _changes,
+}
