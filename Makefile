@@ -15,6 +15,7 @@ lint: .venv/tools
 	$(BIN)/mypy
 
 bench: .venv/tools
+	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[bench]'
 	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/product: pyproject.toml constraints.txt

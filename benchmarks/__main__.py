@@ -5,11 +5,17 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import clauses, entries, idioms, parsed, soak
+from benchmarks import clauses, commands, entries, idioms, live, parsed, soak, streaming
 from benchmarks.harness import Bench, SkipError, run
 
 BENCHMARKS = {
     "ingest": clauses.ingest,
+    "budget": clauses.small_budget,
+    "kafka-1": streaming.one_a_message,
+    "kafka-500": streaming.many_a_message,
+    "live": live.kept_current,
+    "commands": commands.short,
+    "growth": commands.growth,
     "conllu": parsed.treebank,
     "aligned": parsed.aligned,
     "validate": idioms.speed,

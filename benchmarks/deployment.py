@@ -10,6 +10,8 @@ from pathlib import Path
 from benchmarks.harness import Bench, SkipError
 from tests.support.cluster import Cluster, LocalKafka
 from tests.support.programs import Daemon, Daemons
+from verblattice.store.log import get_shard
+from verblattice.store.store import Store
 
 
 @contextmanager
@@ -26,8 +28,7 @@ def deployment(bench: Bench) -> Iterator[Cluster]:
 
 
 def daemon_with_defaults(cluster: Cluster, *options: object) -> Daemon:
-    store = cluster.daemons.folder / f"{cluster.prefix}store"
-    return cluster.daemons.start("--store", store, *cluster.options, *options)
+    return cluster.daemons.start("--store", store_of(cluster), *cluster.options, *options)
 
 
 def processes(daemon: Daemon) -> list[Path]:
@@ -52,3 +53,12 @@ def cpu_seconds(daemon: Daemon) -> float:
         (process / "stat").read_text().rpartition(")")[2].split() for process in processes(daemon)
     )
     return sum(int(stat[11]) + int(stat[12]) for stat in fields) / 100
+
+
+def store_of(cluster: Cluster) -> Path:
+    return cluster.daemons.folder / f"{cluster.prefix}store"
+
+
+def stored_clauses(cluster: Cluster) -> int:
+    with Store(store_of(cluster)) as store, store.reading() as cursors:
+        return sum(get_shard(cursors, n).clauses for n in range(store.about.profile.shard_count))

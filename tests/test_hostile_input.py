@@ -11,10 +11,10 @@ from kafka.record.default_records import DefaultRecordBatchBuilder
 from tests.support.data import oracle_lists, random_clauses
 from tests.support.pairs import random_pairs
 from tests.support.programs import cli, eventually
+from tests.support.stream import routed
 from tests.support.trees import conllu
 from verblattice.consumers.kafka import batches
-from verblattice.consumers.messages import message_reader
-from verblattice.consumers.route import route
+from verblattice.consumers.messages import MessageReader
 from verblattice.daemon.metrics import REASONS
 from verblattice.errors import RecordError
 from verblattice.formats.json_lines import OneVerb
@@ -22,7 +22,7 @@ from verblattice.formats.mazsola import Mazsola
 from verblattice.formats.treetagger import ExtractedLines
 from verblattice.lattice.lattice import Lattice
 from verblattice.records.batch import Kind
-from verblattice.records.intake import DECODERS, Intake, Tally
+from verblattice.records.intake import DECODERS, Intake
 from verblattice.records.limits import MAX_MESSAGE_BYTES
 from verblattice.records.profile import Profile
 
@@ -72,7 +72,7 @@ def altered(draw, record):
 def survives(intake):
     """What was accepted can be routed and merged."""
     assert {problem.reason for problem in intake.problems} <= set(REASONS)
-    for batch in route(PROFILE, [intake], Tally()):
+    for batch in routed(PROFILE, intake):
         for chunk in batch.chunks:
             if chunk.kind == Kind.PVCC:
                 Lattice.empty().merge(chunk.packed)
@@ -85,11 +85,11 @@ def survives(intake):
 @settings(max_examples=200)
 @given(data=st.data())
 def test_each_record_is_taken_or_refused_once(topic, encode, data):
-    record, read = VALID[topic], message_reader(topic, PROFILE)
-    read(encode([record, data.draw(altered(record)), record]), intake := Intake())
+    record, read = VALID[topic], MessageReader(topic, PROFILE).read
+    intake = read(encode([record, data.draw(altered(record)), record]))
     assert (len(getattr(intake, topic)), [p.place for p in intake.problems]) in [(3, []), (2, [1])]
     survives(intake)
-    read(data.draw(damaged(encode(record))), intake := Intake())
+    intake = read(data.draw(damaged(encode(record))))
     assert getattr(intake, topic) or intake.problems
     survives(intake)
 
@@ -97,7 +97,7 @@ def test_each_record_is_taken_or_refused_once(topic, encode, data):
 @settings(max_examples=500)
 @given(damaged(TREE.encode()))
 def test_damaged_conllu(value):
-    message_reader("sentences", PROFILE)(value, intake := Intake())
+    intake = MessageReader("sentences", PROFILE).read(value)
     survives(intake)
 
 
@@ -119,12 +119,16 @@ def test_damaged_lines_of_the_other_formats(data):
 @given(data=st.data())
 def test_damaged_record_batches(codec, data):
     builder = DefaultRecordBatchBuilder(2, codec, False, -1, -1, -1, 10**6)
-    for offset in range(3):
-        builder.append(offset, 0, b"key", b"value" * 50, [("h", b"x")])
+    sizes = st.sampled_from([None, 0, 5, 63, 64, 200, 8191, 8192, 20_000])
+    offsets, values = data.draw(st.sampled_from([[0, 1, 2], [0, 70, 9000]])), []
+    for offset in offsets:
+        key, value = ((size and b"x" * size) or None for size in data.draw(st.tuples(sizes, sizes)))
+        builder.append(offset, offset**3, key, value, [("h", b"x")])
+        values.append(value or b"")
     packed = bytes(builder.build())
-    assert batches.unpack(packed) == [(offset, b"value" * 50) for offset in range(3)]
+    assert list(map(list, batches.unpack(packed))) == [offsets, values]
     try:
-        assert len(batches.unpack(packed[:61] + data.draw(damaged(packed[61:])))) == 3
+        assert len(batches.unpack(packed[:61] + data.draw(damaged(packed[61:])))[1]) == 3
     except RecordError as error:
         assert error.reason == "malformed"
 
@@ -136,7 +140,7 @@ def test_oversized_messages(topic):
         b"[" + b"1," * 200_000 + b"1]",
         b"\x91" * 100_000,
     ):
-        message_reader(topic, PROFILE)(value, intake := Intake())
+        intake = MessageReader(topic, PROFILE).read(value)
         assert [problem.reason for problem in intake.problems] == ["limit"]
 
 

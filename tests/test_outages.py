@@ -13,12 +13,11 @@ from kafka.errors import KafkaError, TopicAlreadyExistsError
 
 from tests.support.data import oracle_lists, random_clauses
 from tests.support.programs import cli, eventually, get, stored_lists
-from tests.support.stream import Stream
+from tests.support.stream import Stream, routed
 from verblattice.consumers.broker import Broker
 from verblattice.consumers.kafka import clients, connecting
-from verblattice.consumers.route import route
 from verblattice.records.clause import Clause
-from verblattice.records.intake import Intake, Tally
+from verblattice.records.intake import Intake
 from verblattice.records.profile import Profile
 
 
@@ -104,7 +103,7 @@ def test_a_ledger_that_ends_in_an_aborted_batch(cluster, store):
     producer.init_transactions()
     producer.begin_transaction()
     intake = Intake(msgspec.convert(stream.sent, list[Clause]))
-    for batch in route(Profile(shards=2), [intake], Tally()):
+    for batch in routed(Profile(shards=2), intake):
         value = msgspec.msgpack.encode(batch)
         producer.send(cluster.prefix + "ledger", value, partition=batch.shard).get(30)
     producer.abort_transaction()

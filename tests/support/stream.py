@@ -1,8 +1,16 @@
 """Clauses sent bit by bit, and what a subscriber should then have."""
 
 from tests.support.data import oracle_lists, random_clauses
+from verblattice.consumers.route import Router
+from verblattice.records.intake import Tally
 
 VERBS = [f"verb{number}" for number in range(12)]
+
+
+def routed(profile, intake):
+    router = Router(profile, Tally())
+    router.add(intake)
+    return router.batches()
 
 
 class Stream:

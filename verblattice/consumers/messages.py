@@ -1,7 +1,7 @@
 """What the input topics' messages may hold."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
@@ -17,26 +17,33 @@ SENT_BYTES = 2**19
 _CONLLU_START = re.compile(rb"(\xef\xbb\xbf)?\s*[#1]")
 
 
-def message_reader(topic: str, profile: Profile) -> Callable[[bytes, Intake], None]:
-    """The reader never raises: what is wrong with a message goes to the intake's problems."""
-    decoder = DECODERS[topic]
+class MessageReader:
+    """It never raises: what is wrong with a message goes to the intake's problems."""
 
-    def read_records(value: bytes, intake: Intake) -> None:
-        decoder.read_message(value, getattr(intake, topic), intake.problems)
+    def __init__(self, topic: str, profile: Profile) -> None:
+        self._topic, self._decoder = topic, DECODERS[topic]
+        self._refusal = None
+        try:
+            JsonLines(topic).admit(profile, "the daemon")
+        except VerblatticeError as error:
+            self._refusal = str(error)
 
-    def read_sentences(value: bytes, intake: Intake) -> None:
-        if len(value) > MAX_MESSAGE_BYTES or not _CONLLU_START.match(value):
-            read_records(value, intake)
-        else:
+    def read(self, value: bytes) -> Intake:
+        intake = Intake()
+        is_text = self._topic == "sentences" and _CONLLU_START.match(value)
+        if self._refusal:
+            intake.problems.append(Problem(0, "language", self._refusal, value))
+        elif is_text and len(value) <= MAX_MESSAGE_BYTES:
             text = value.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
             Conllu(text, None).read(text, 1, intake)
+        else:
+            self._decoder.read_message(value, getattr(intake, self._topic), intake.problems)
+        return intake
 
-    try:
-        JsonLines(topic).admit(profile, "the daemon")
-    except VerblatticeError as error:
-        cause = str(error)
-        return lambda value, intake: intake.problems.append(Problem(0, "language", cause, value))
-    return read_sentences if topic == "sentences" else read_records
+    def read_if_simple(self, values: list[bytes]) -> Intake | None:
+        """Many small messages at once, if each is one good record."""
+        records = None if self._refusal else self._decoder.read_singles(values)
+        return None if records is None else Intake(**{self._topic: records})
 
 
 def as_messages(intakes: Iterable[Intake], _: Tally) -> list[tuple[str, bytes]]:

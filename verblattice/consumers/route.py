@@ -19,11 +19,12 @@ from verblattice.records.sentence import Sentence
 _encode = msgspec.msgpack.Encoder().encode
 
 
-def route(profile: Profile, intakes: Iterable[Intake], tally: Tally) -> list[Batch]:
+def route(profile: Profile, intakes: Iterable[Intake], tally: Tally) -> bytes:
+    """The batches as MessagePack, which passes between processes faster than a pickle."""
     router = Router(profile, tally)
     for intake in intakes:
         router.add(intake)
-    return router.batches()
+    return _encode(router.batches())
 
 
 def leave_free(clauses: list[Clause], fillers: frozenset[str]) -> None:
@@ -84,10 +85,10 @@ class Router:
             if clause.text or clause.source:
                 shard = self.profile.shard_of(clause.verb)
                 example = self.add_example(shard, _encode(Example(clause.text, clause.source)))
-            # `add_record`, written out: the call would cost a tenth of this loop.
+            # `add_record` and `LoggedClause`, written out: this loop runs for every clause.
             if clause.count > 1:
                 self._repeats[Kind.PVCC, clause.verb] += clause.count - 1
-            by_verb[clause.verb].append(_encode(LoggedClause(clause.slots, clause.count, example)))
+            by_verb[clause.verb].append(_encode((clause.slots, clause.count, example)))
 
     def _add_sentence(self, sentence: Sentence) -> None:
         self.add_words(_encode(Words(sentence.forms, sentence.lemmas, sentence.upos)))

@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 
 LONGEST_WAIT = 0.5
 GRACE_SECONDS = 3
+FLOOD_SHARE = 0.2
+"""The worker's share of the time while input pours in, and would soon outdate its lists."""
 
 
 @dataclass
@@ -76,16 +78,19 @@ def run(settings: Settings, open_feed: Callable[[Daemon], AbstractContextManager
 
 
 def _loop(feed: Feed, interval: float, health: Health, stopping: threading.Event) -> None:
-    worker, next_round = feed.worker, time.monotonic()
+    worker, next_round, next_slice = feed.worker, 0.0, 0.0
     while not stopping.is_set():
         health.beat()
-        wait = 0 if worker.backlog else next_round - time.monotonic()
-        feed.pull(min(max(wait, 0), LONGEST_WAIT))
-        if not worker.backlog and time.monotonic() >= next_round:
-            next_round = time.monotonic() + interval
+        next_step = max(min(next_slice, worker.flooded_until), 0 if worker.backlog else next_round)
+        feed.pull(min(max(next_step - time.monotonic(), 0), LONGEST_WAIT))
+        if (now := time.monotonic()) < min(next_slice, worker.flooded_until):
+            continue
+        if not worker.backlog and now >= next_round:
+            next_round = now + interval
             worker.start_round()
         if worker.backlog:
             feed.work()
+            next_slice = now + (time.monotonic() - now) / FLOOD_SHARE
 
 
 @contextmanager

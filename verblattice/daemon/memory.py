@@ -24,7 +24,10 @@ class Memory:
         return loaded
 
     def keep(self, key: VerbKey, loaded: Loaded) -> None:
-        if self.budget and (size := loaded.state.nbytes + OBJECT_BYTES) <= self.budget:
+        if not self.budget:
+            return
+        loaded.state.trim()
+        if (size := loaded.state.nbytes + OBJECT_BYTES) <= self.budget:
             self._kept[key] = loaded, size
             self.used += size
             while self.used > self.budget:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+import msgspec
+
 from verblattice.consumers.files import Converter
 from verblattice.consumers.marks import Mark, Marks
 from verblattice.consumers.route import route
@@ -46,8 +48,8 @@ class StoreSink:
     def converter(self) -> Converter:
         return partial(route, self._store.about.profile)
 
-    def add(self, converted: list[Batch], tally: Tally) -> None:
-        self._batches += converted
+    def add(self, converted: bytes, tally: Tally) -> None:
+        self._batches += msgspec.msgpack.decode(converted, type=list[Batch])
         self._metrics.count(tally)
 
     def commit(self, mark: Mark | None) -> None:

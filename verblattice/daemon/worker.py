@@ -24,6 +24,8 @@ Publish = Callable[[int, list[Update]], None]
 
 SLICE_RECORDS = 200_000
 SLICE_VERBS = 3_000
+FLOOD_RECORDS, FLOOD_SECONDS = 20_000, 1
+"""So many records in one commit mean that more are waiting."""
 THREAD_RECORDS = 500
 """A smaller job spends its time in Python, where a second thread only gets in the way."""
 
@@ -53,6 +55,7 @@ class Worker:
         self._shards: dict[int, _Shard] = {}
         self._round: deque[VerbKey] = deque()
         self._helper = ThreadPoolExecutor(1, "lattice")
+        self.flooded_until = 0.0
         self._oldest: float | None = None
         metrics.oldest.set_function(lambda: max(0, time.time() - (self._oldest or time.time())))
 
@@ -98,6 +101,8 @@ class Worker:
 
     def note(self, batch: Batch) -> None:
         """The batch has been stored."""
+        if sum(chunk.records for chunk in batch.chunks) * len(self._shards) >= FLOOD_RECORDS:
+            self.flooded_until = time.monotonic() + FLOOD_SECONDS
         if shard := self._shards.get(batch.shard):
             for chunk in batch.chunks:
                 key = VerbKey(batch.shard, chunk.kind, chunk.verb)

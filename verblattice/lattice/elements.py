@@ -61,6 +61,11 @@ def is_free(t: Tables, element: int) -> bool:
 
 
 @inlined
+def clause_end(t: Tables, clause: int) -> int:
+    return clause + FIRST_ELEMENT + (-1 - wide(t.clauses[clause + SIZE]))
+
+
+@inlined
 def name_start(t: Tables, element: int) -> int:
     return wide(t.elements[element - 1].end if element else 0)
 
@@ -125,7 +130,7 @@ def read_clause(t: Tables, data: Table, at: int) -> int:
             start, at = at, string_end(data, at)
             element = _intern(t, slot_of(t, element), data, start, at)
         t.clauses[cell] = element
-    t.clauses[clause + SIZE] = size
+    t.clauses[clause + SIZE] = -1 - size
     t.clauses[clause + COUNT], at = read_number(data, at)
     example, at = (NONE, at + 1) if data[at] == NIL else read_number(data, at)
     if example != NONE:

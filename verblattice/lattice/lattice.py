@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -20,19 +21,20 @@ from verblattice.lattice.trie import copy_edges
 from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_CUBE, TooLargeError
 from verblattice.records.rows import Rows
 
-GROWTH = 1.5
-MAX_ROWS = 2**31 - 1
-# The tables that are stored, each with its type and its usual rows for a clause.
+GROWTH, SLACK = 1.35, 1.1
+SPARE = 3 * HEADROOM
+MAX_ROWS = 2**30 - 1
+# The tables that are stored, each with its type and the rows that a clause seldom exceeds.
 STORED: dict[str, tuple[np.dtype[Any], float]] = {
     "used": (tables.USED, 0),
-    "text": (np.dtype("u1"), 14),
-    "elements": (tables.ELEMENT, 2),
-    "element_index": (np.dtype("<i4"), 2.5),
+    "text": (np.dtype("u1"), 24),
+    "elements": (tables.ELEMENT, 3.5),
+    "element_index": (np.dtype("<i4"), 2),
     "slots": (tables.SLOT, 0),
-    "clauses": (np.dtype("<i4"), 7),
-    "vertices": (tables.VERTEX, 2),
-    "edges": (tables.EDGE, 8),
-    "watches": (tables.WATCH, 0.5),
+    "clauses": (np.dtype("<i4"), 8),
+    "vertices": (tables.VERTEX, 4),
+    "edges": (tables.EDGE, 9),
+    "watches": (tables.WATCH, 1.2),
 }
 HASH_TABLES = ("element_index", "edges")
 
@@ -60,11 +62,16 @@ class Lattice:
 
     @classmethod
     def empty(cls, expected_clauses: int = 0) -> "Lattice":
-        spare = 2 * HEADROOM
-        arrays = [
-            np.zeros(1 if name == "used" else int(rows * expected_clauses) + spare, kind)
-            for name, (kind, rows) in STORED.items()
-        ]
+        # Rows that are never touched take no memory, but a hash table's all are. Per clause, those
+        # of a large verb are fewer.
+        hashed = expected_clauses * (1.5 if expected_clauses < 2_000 else 1)
+        arrays = [np.zeros(1, tables.USED)]
+        for name, (kind, rows) in islice(STORED.items(), 1, None):
+            if name in HASH_TABLES:
+                arrays.append(np.zeros(int(rows * hashed) + SPARE, kind))
+            else:
+                spare = MAX_CLAUSE_BYTES if name == "text" else SPARE
+                arrays.append(np.empty(int(rows * expected_clauses) + spare, kind))
         lattice = cls(arrays, None)
         lattice.tables.vertices[ROOT] = (0, NONE, NONE, NONE, 0, NONE, 0, 0, 0)
         lattice._used["vertices"] = 1
@@ -79,7 +86,7 @@ class Lattice:
             size = sum(map(len, pieces))
             rows = size // kind.itemsize
             fixed = name == "used" or name in HASH_TABLES
-            array = np.empty(rows if fixed else rows + rows // 8 + HEADROOM, kind)
+            array = np.empty(rows if fixed else int(rows * SLACK) + HEADROOM, kind)
             if pieces:
                 views = [np.frombuffer(piece, np.uint8) for piece in pieces]
                 np.concatenate(views, out=array.view(np.uint8)[:size])
@@ -95,7 +102,14 @@ class Lattice:
 
     @property
     def nbytes(self) -> int:
-        return sum(table.nbytes for table in self.tables)
+        return sum(table.nbytes for table in self.tables[: len(STORED)])
+
+    def trim(self) -> None:
+        """Give back the room that a large merge did not need, before a long stay in memory."""
+        for name in STORED.keys() - {"used", *HASH_TABLES}:
+            rows = int(self._used[name] * SLACK) + HEADROOM
+            if len(getattr(self.tables, name)) > rows * GROWTH:
+                self._resize(name, rows)
 
     @property
     def size(self) -> int:
@@ -160,18 +174,17 @@ class Lattice:
         self._used["queue"] = len(vertices)
 
     def _order_slots(self) -> None:
-        slots, ends, text = (
-            self._rows_in_use("slots"),
-            self.tables.elements["end"],
-            self.tables.text,
-        )
+        slots, text = self._rows_in_use("slots"), self.tables.text.data
+        end = self.tables.elements["end"].item
         names = [
-            _slot_name(text[ends[element - 1] if element else 0 : ends[element]].tobytes())
+            _slot_name(bytes(text[end(element - 1) if element else 0 : end(element)]))
             for element in slots["element"].tolist()
         ]
-        numbers = range(len(names))
-        slots["plain_rank"][sorted(numbers, key=lambda slot: names[slot][0])] = numbers
-        slots["json_rank"][sorted(numbers, key=lambda slot: names[slot][1])] = numbers
+        spellings = zip(*names, strict=True)
+        for column, spelt in zip(("plain_rank", "json_rank"), spellings, strict=True):
+            slots[column].put(
+                sorted(range(len(spelt)), key=spelt.__getitem__), np.arange(len(spelt))
+            )
         self._used["ordered_slots"] = len(names)
 
     def _make_room(self, unread_bytes: int) -> None:
@@ -183,22 +196,24 @@ class Lattice:
         self._grow("edges", (used["edges"] + HEADROOM) * 5 // 4 + 1)
 
     def _grow(self, name: str, needed: int) -> None:
-        old = getattr(self.tables, name)
-        if needed <= len(old):
-            return
-        rows = int(needed * GROWTH)
+        if needed > len(getattr(self.tables, name)):
+            self._resize(name, int(needed * GROWTH))
+
+    def _resize(self, name: str, rows: int) -> None:
         if rows > MAX_ROWS:
             raise TooLargeError
-        grown = {name: np.zeros(rows, old.dtype)}
+        old = getattr(self.tables, name)
+        grown = {name: (np.zeros if name in HASH_TABLES else np.empty)(rows, old.dtype)}
         if name not in HASH_TABLES:
-            grown[name].view(np.uint8)[: old.nbytes] = old.view(np.uint8)
+            kept = self._rows_in_use(name).view(np.uint8)
+            grown[name].view(np.uint8)[: len(kept)] = kept
         if name == "vertices":
             queued = self._used["queue"]
             grown["queue"] = np.empty(rows, np.int32)
             grown["queue"][:queued] = self.tables.queue[:queued]
         self.tables = self.tables._replace(**grown)
         if name == "edges":
-            copy_edges(old, self.tables.edges)
+            copy_edges(old, self.tables)
         elif name == "element_index":
             index_elements(self.tables)
 

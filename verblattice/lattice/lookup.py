@@ -1,7 +1,7 @@
 """Kernels for readers: finding an element or a vertex, and one step of a walk."""
 
 from verblattice.lattice.compiling import kernel
-from verblattice.lattice.elements import locate, slot_of
+from verblattice.lattice.elements import clause_end, locate, slot_of
 from verblattice.lattice.jump_and_stay import Rules, jump
 from verblattice.lattice.tables import (
     COUNT,
@@ -10,7 +10,6 @@ from verblattice.lattice.tables import (
     LOWER,
     NONE,
     ROOT,
-    SIZE,
     STAYS,
     Table,
     Tables,
@@ -50,10 +49,10 @@ def next_step(t: Tables, rules: Rules, vertex: int) -> int:
 @kernel
 def list_clauses(t: Tables, clauses: Table, cells: Table) -> tuple[int, int]:
     """Fill a row of `clauses` for each clause, and of `cells` for each of its elements."""
-    at = number = cell = 0
+    at = number = cell = wide(0)
     while at < t.used[0].clauses:
         row = clauses[number]
-        row.size, row.count = t.clauses[at + SIZE], t.clauses[at + COUNT]
+        row.size, row.count = clause_end(t, at) - at - FIRST_ELEMENT, t.clauses[at + COUNT]
         row.example = t.clauses[at + EXAMPLE]
         at += FIRST_ELEMENT
         for element in t.clauses[at : at + row.size]:

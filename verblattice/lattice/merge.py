@@ -4,7 +4,7 @@ from typing import Any
 
 from verblattice.lattice.compiling import inlined, kernel
 from verblattice.lattice.elements import (
-    freed,
+    clause_end,
     is_clause,
     is_free,
     read_clause,
@@ -28,7 +28,7 @@ from verblattice.lattice.tables import (
     is_crowded,
     wide,
 )
-from verblattice.lattice.trie import edge_for
+from verblattice.lattice.trie import cell_of, edge_for, element_of, pointer
 from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_SLOTS
 
 # The most rows that one step of the merge adds to any table but `text`.
@@ -61,7 +61,7 @@ def merge(t: Tables, data: Table, at: int, cube: Table) -> int:
             row.frequency += t.clauses[clause + COUNT]
             row.flags |= GROWN | BELOW_TOP if row.length < length else GROWN
             enqueue(t, vertex)
-        used.clauses += FIRST_ELEMENT + t.clauses[clause + SIZE]
+        used.clauses = clause_end(t, clause)
         at = end
     return at
 
@@ -78,39 +78,40 @@ def _open_cube(t: Tables, clause: int, cube: Table) -> int:
     while visited < size:
         vertex = cube[visited]
         visited += 1
-        for element in candidates[: _next_elements(t, vertex, clause, candidates)]:
-            edge = edge_for(t.edges, vertex, element)
+        for own in candidates[: _extensions(t, vertex, clause, candidates)]:
+            element = element_of(t, own)
+            edge = edge_for(t, vertex, element)
             if edge.child <= VACANT:
                 if not _has_room_for_vertex(t):
                     return NONE
                 if edge.child == VACANT:
-                    _point(t, edge, vertex, element, clause)
-                holder = _pointed_at(edge.child)
-                if holder == clause and t.clauses[clause + COUNT] == 1:
+                    _point(t, edge, vertex, own)
+                held = wide(edge.child)
+                if held == own and t.clauses[clause + COUNT] == 1:
                     continue
                 edge.child = _new_vertex(t, vertex, element)
-                if holder != clause:
-                    _inherit(t, wide(edge.child), holder)
+                if held != own:
+                    _inherit(t, wide(edge.child), _clause_around(t, cell_of(held)))
             cube[size] = edge.child
             size += 1
     return size
 
 
 @inlined
-def _next_elements(t: Tables, vertex: int, clause: int, room: Table) -> int:
-    """List in `room`, and count, the clause's elements that may follow the vertex's spelling."""
+def _extensions(t: Tables, vertex: int, clause: int, room: Table) -> int:
+    """List in `room`, and count, pointers to the clause's elements that may follow the vertex."""
     row = t.vertices[vertex]
     last_slot = NONE if vertex == ROOT else slot_of(t, wide(row.element))
     all_filled = row.length == 2 * row.fillers
     size = 0
-    for cell in range(clause + FIRST_ELEMENT, clause + FIRST_ELEMENT + t.clauses[clause + SIZE]):
+    for cell in range(clause + FIRST_ELEMENT, clause_end(t, clause)):
         element = wide(t.clauses[cell])
         slot = slot_of(t, element)
         if all_filled and slot > last_slot and not is_free(t, element):
-            room[size] = element
+            room[size] = pointer(cell, False)
             size += 1
         if (all_filled or slot > last_slot) and not _spells(t, vertex, element):
-            room[size] = freed(t, element)
+            room[size] = pointer(cell, True)
             size += 1
     return size
 
@@ -144,25 +145,27 @@ def _inherit(t: Tables, vertex: int, holder: int) -> None:
     if row.length < _length(t, holder):
         row.flags |= BELOW_TOP
     inherited = t.scratch[INHERITED]
-    for element in inherited[: _next_elements(t, vertex, holder, inherited)]:
-        _point(t, edge_for(t.edges, vertex, element), vertex, element, holder)
+    for held in inherited[: _extensions(t, vertex, holder, inherited)]:
+        _point(t, edge_for(t, vertex, element_of(t, held)), vertex, held)
 
 
 @inlined
-def _point(t: Tables, edge: Any, parent: int, element: int, clause: int) -> None:
-    edge.parent, edge.element, edge.child = parent, element, -1 - clause
+def _point(t: Tables, edge: Any, parent: int, a_pointer: int) -> None:
+    edge.parent, edge.child = parent, a_pointer
     t.used[0].edges += 1
 
 
 @inlined
-def _pointed_at(pointer: int) -> int:
-    return -1 - pointer
+def _clause_around(t: Tables, cell: int) -> int:
+    while t.clauses[cell] >= 0:
+        cell -= 1
+    return cell - SIZE
 
 
 @inlined
 def _length(t: Tables, clause: int) -> int:
     length = 0
-    for cell in range(clause + FIRST_ELEMENT, clause + FIRST_ELEMENT + t.clauses[clause + SIZE]):
+    for cell in range(clause + FIRST_ELEMENT, clause_end(t, clause)):
         length += 1 if is_free(t, wide(t.clauses[cell])) else 2
     return length
 

@@ -48,13 +48,15 @@ VERTEX = columns(
     length="u1",
     fillers="u1",
 )
-# `child` is a vertex, a pointer to a clause, or VACANT: the root is nobody's child.
-EDGE = columns(parent="i4", element="i4", child="i4")
+# `child` is a vertex, a pointer to a clause's cell, or VACANT: the root is nobody's child. Either
+# of the first two tells the edge's element.
+EDGE = columns(parent="i4", child="i4")
 VACANT = ROOT
 WATCH = columns(watcher="i4", next="i4")
 
-# A clause is a run of cells in `clauses`: these three, then its elements.
-SIZE, COUNT, EXAMPLE, FIRST_ELEMENT = range(4)
+# A clause is a run of cells in `clauses`: these three, then its elements. The size is stored as
+# -1 - size, so that it can be found from any of the elements.
+COUNT, EXAMPLE, SIZE, FIRST_ELEMENT = range(4)
 
 # A vertex's flags.
 BELOW_TOP = np.uint16(1)  # Some clause that holds it is longer.

@@ -19,11 +19,32 @@ from verblattice.lattice.tables import (
 
 
 @inlined
-def edge_for(edges: Table, parent: int, element: int) -> Any:
+def pointer(cell: int, is_freed: bool) -> int:
+    """To the element in a clause's cell, or to that element's slot left free."""
+    return -1 - (2 * cell + is_freed)
+
+
+@inlined
+def cell_of(a_pointer: int) -> int:
+    return (-1 - a_pointer) >> 1
+
+
+@inlined
+def element_of(t: Tables, a_child: int) -> int:
+    if a_child > ROOT:
+        return wide(t.vertices[a_child].element)
+    element = wide(t.clauses[cell_of(a_child)])
+    is_freed = (-1 - a_child) & 1
+    return freed(t, element) if is_freed else element
+
+
+@inlined
+def edge_for(t: Tables, parent: int, element: int) -> Any:
     """The edge from `parent` by `element`, or the vacant row that it would take."""
+    edges = t.edges
     place = bucket(parent * 0x2545F491 + element, len(edges))
     while edges[place].child != VACANT and (
-        edges[place].parent != parent or edges[place].element != element
+        edges[place].parent != parent or element_of(t, wide(edges[place].child)) != element
     ):
         place = place + 1 if place + 1 < len(edges) else 0
     return edges[place]
@@ -31,15 +52,15 @@ def edge_for(edges: Table, parent: int, element: int) -> Any:
 
 @inlined
 def child(t: Tables, parent: int, element: int) -> int:
-    return wide(edge_for(t.edges, parent, element).child)
+    return wide(edge_for(t, parent, element).child)
 
 
 @kernel
-def copy_edges(source: Table, target: Table) -> None:
+def copy_edges(source: Table, t: Tables) -> None:
     for old in source:
         if old.child != VACANT:
-            new = edge_for(target, wide(old.parent), wide(old.element))
-            new.parent, new.element, new.child = old.parent, old.element, old.child
+            new = edge_for(t, wide(old.parent), element_of(t, wide(old.child)))
+            new.parent, new.child = old.parent, old.child
 
 
 @inlined

@@ -103,6 +103,9 @@ class ParticleCounts:
         self._changed.clear()
         return Rows.of(changes)
 
+    def trim(self) -> None:
+        """It holds no spare room."""
+
     def rows(self) -> Rows:
         return Rows.of(self._rows.values())
 

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, Generic, Protocol, TypeVar
 from unicodedata import is_normalized
 
@@ -68,13 +69,20 @@ class Decoder(Generic[R]):
     def __init__(self, kind: type[Written[R]]) -> None:
         # Not strict, so that a count exported as 3.0 or "3" is 3.
         either: Any = kind | list[kind]  # type: ignore[valid-type]
-        self._line = msgspec.json.Decoder(kind, strict=False).decode
+        self._lines = msgspec.json.Decoder(kind, strict=False)
         self._json = msgspec.json.Decoder(either, strict=False).decode
         self._messagepack = msgspec.msgpack.Decoder(either, strict=False).decode
+        self._single = msgspec.msgpack.Decoder(kind, strict=False).decode
         self._kind = kind
 
     def read_lines(self, text: str, first_line: int, good: list[R], bad: list[Problem]) -> None:
-        decode, plain = self._line, is_plain(text)
+        decode, plain = self._lines.decode, is_plain(text)
+        with suppress(*DECODING_ERRORS):
+            # All at once is twice as fast, and is the same unless a record has other than one line.
+            records = self._lines.decode_lines(text)
+            if len(records) == text.count("\n", 1) + 1:
+                good += [record.checked(plain) for record in records]
+                return
 
         def parse(line: str) -> Written[R]:
             return decode(line.lstrip("\ufeff"))
@@ -89,17 +97,23 @@ class Decoder(Generic[R]):
             packed = is_messagepack(value)
             try:
                 decoded = self._messagepack(value) if packed else self._json(value)
-                plain = not packed and value.isascii() and b"\\u" not in value
-                if type(decoded) is not list:
-                    good.append(decoded.checked(plain))
-                    return
-                _check_number(decoded)
-                plain = plain or is_plain(msgspec.json.encode(decoded).decode())
-                good += [record.checked(plain) for record in decoded]
+                records = decoded if type(decoded) is list else [decoded]
+                _check_number(records)
+                good += _checked(records)
             except DECODING_ERRORS:
                 self._read_one_by_one(value, packed, good, bad)
         except DECODING_ERRORS as error:
             bad.append(Problem.of(0, error, value))
+
+    def read_singles(self, values: list[bytes]) -> list[R] | None:
+        """None unless each message is one good record, and all are in one encoding."""
+        if sum(map(len, values)) > MAX_MESSAGE_BYTES:
+            return None
+        try:
+            decode = self._single if is_messagepack(values[0]) else self._lines.decode
+            return _checked(list(map(decode, values)))
+        except DECODING_ERRORS:
+            return None
 
     def _read_one_by_one(
         self, value: bytes, packed: bool, good: list[R], bad: list[Problem]
@@ -133,6 +147,11 @@ def read_each_line(
         except DECODING_ERRORS as error:
             if line.strip("\ufeff").strip():
                 bad.append(Problem.of(number, error))
+
+
+def _checked(records: list[Written[R]]) -> list[R]:
+    plain = is_plain(msgspec.json.encode(records).decode())
+    return [record.checked(plain) for record in records]
 
 
 def _check_number(records: list[Any]) -> None:

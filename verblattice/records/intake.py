@@ -34,8 +34,12 @@ class Tally:
     """What was well-formed and gave nothing, by cause."""
 
     def count(self, intake: Intake) -> None:
-        self.taken += Counter({topic: len(getattr(intake, topic)) for topic in DECODERS})
-        self.refused.update(problem.reason for problem in intake.problems if not problem.kept)
+        for topic in DECODERS:
+            if records := getattr(intake, topic):
+                self.taken[topic] += len(records)
+        for problem in intake.problems:
+            if not problem.kept:
+                self.refused[problem.reason] += 1
 
     def add(self, other: "Tally") -> None:
         self.taken += other.taken

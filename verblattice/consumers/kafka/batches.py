@@ -7,7 +7,7 @@ Skipping keys and headers is also several times faster.
 
 import gzip
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -22,6 +22,8 @@ from kafka.record.util import decode_varint
 from verblattice.errors import RecordError
 
 MAX_BATCH_BYTES = 2**27
+MORE = 0x80
+"""Set in each byte of a varint but its last."""
 
 _STREAMS: dict[int, Any] = {
     DefaultRecordBatch.CODEC_GZIP: gzip.open,
@@ -37,14 +39,10 @@ def leave_packed(client: KafkaConsumer) -> None:
     client._fetcher.PartitionRecords = _PackedRecords  # type: ignore[attr-defined]
 
 
-def first_offset(batch: bytes) -> int:
-    return int.from_bytes(batch[:8])
-
-
-def unpack(batch: bytes) -> list[tuple[int, bytes]]:
-    """Each record's offset and value. A null value is empty."""
+def unpack(batch: bytes) -> tuple[Sequence[int], list[bytes]]:
+    """The records' offsets, and their values. A null value is empty."""
     header = DefaultRecordBatch.HEADER_STRUCT
-    base, _, _, _, _, attributes, *_, count = header.unpack_from(batch)
+    base, _, _, _, _, attributes, last, *_, count = header.unpack_from(batch)
     body = batch[header.size :]
     try:
         if codec := attributes & DefaultRecordBatch.CODEC_MASK:
@@ -52,24 +50,59 @@ def unpack(batch: bytes) -> list[tuple[int, bytes]]:
                 pieces = iter(lambda: stream.read(2**20), b"")
                 body = b"".join(islice(pieces, MAX_BATCH_BYTES // 2**20 + 1))
         if len(body) <= MAX_BATCH_BYTES:
-            return _records(body, base, count)
+            offsets = (
+                range(base, base + count) if count == last + 1 else _offsets(body, base, count)
+            )
+            return offsets, _values(body, count)
     except Exception as error:  # Each codec has errors of its own.
         raise RecordError("malformed", f"its record batch cannot be unpacked: {error}") from None
     raise RecordError("limit", f"its record batch inflates to over {MAX_BATCH_BYTES:,} bytes")
 
 
-def _records(body: bytes, base: int, count: int) -> list[tuple[int, bytes]]:
-    records, at = [], 0
+def _offsets(body: bytes, base: int, count: int) -> list[int]:
+    """For a batch in which compaction has left gaps."""
+    offsets, at = [], 0
     for _ in range(count):
-        length, at = decode_varint(body, at)
-        end = at + length
-        _, at = decode_varint(body, at + 1)  # Past the attributes, the timestamp.
-        offset, at = decode_varint(body, at)
-        size, at = decode_varint(body, at)
-        size, at = decode_varint(body, at + size if size > 0 else at)  # Past the key.
-        records.append((base + offset, body[at : at + size] if size > 0 else b""))
-        at = end
-    return records
+        length, start = decode_varint(body, at)
+        _, at = decode_varint(body, start + 1)  # Past the attributes, the timestamp.
+        offsets.append(base + decode_varint(body, at)[0])
+        at = start + length
+    return offsets
+
+
+def _values(body: bytes, count: int) -> list[bytes]:
+    """A record is: length, attributes, timestamp, offset, key, value, headers.
+
+    Its numbers are zigzag varints. Those of one or two bytes are read in place, which is three
+    times as fast as calling for them.
+    """
+    values, end = [], 0
+    for _ in range(count):
+        if (low := body[end]) < MORE:
+            length, at = low >> 1, end + 1
+        elif (high := body[end + 1]) < MORE:
+            length, at = (low - MORE | high << 7) >> 1, end + 2
+        else:
+            length, at = decode_varint(body, end)
+        end, at = at + length, at + 1
+        while body[at] >= MORE:
+            at += 1
+        at += 1
+        while body[at] >= MORE:
+            at += 1
+        if (low := body[at + 1]) < MORE:
+            at += 2 + (low >> 1)  # A null key's length, -1, reads as 0.
+        else:
+            size, at = decode_varint(body, at + 1)
+            at += size
+        if (low := body[at]) < MORE:
+            size, at = low >> 1, at + 1
+        elif (high := body[at + 1]) < MORE:
+            size, at = (low - MORE | high << 7) >> 1, at + 2
+        else:
+            size, at = decode_varint(body, at)
+        values.append(body[at : at + size])
+    return values
 
 
 class _PackedBatch(DefaultRecordBatch):

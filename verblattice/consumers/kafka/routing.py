@@ -3,7 +3,8 @@
 import base64
 import logging
 import time
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -19,7 +20,7 @@ from verblattice.consumers.kafka.deployment import (
     Deployment,
 )
 from verblattice.consumers.kafka.group import Member
-from verblattice.consumers.messages import message_reader
+from verblattice.consumers.messages import MessageReader
 from verblattice.consumers.route import Router
 from verblattice.errors import RecordError, VerblatticeError
 from verblattice.records.decoding import Problem
@@ -29,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 TRANSACTION_BYTES = 2**22
 TRANSACTION_REFUSALS = 20_000
-DECODED_BYTES = 2**18
+RUN_MESSAGES = 500
 PACE_SECONDS = 0.1
 """A trickle is gathered for this long, as each transaction costs several round trips."""
 PROBE_SECONDS = 2
@@ -147,34 +148,29 @@ class Routing:
             self._commit()
 
     def _route(self, partition: TopicPartition, records: list[Any]) -> None:
-        read = message_reader(self._name(partition), self._router.profile)
-        intake, decoded = Intake(), 0
-        for offset, value in self._messages(partition, records):
-            read(value, intake)
-            decoded += len(value) + 1
-            if intake.problems or decoded >= DECODED_BYTES:
-                self._add(intake, decoded, partition, offset)
-                intake, decoded = Intake(), 0
-        if decoded:
-            self._add(intake, decoded, partition, offset)
+        reader = MessageReader(self._name(partition), self._router.profile)
+        for offsets, values in self._runs(partition, records):
+            if intake := reader.read_if_simple(values):
+                self._add(intake, sum(map(len, values)), partition, offsets[-1])
+                continue
+            for offset, value in zip(offsets, values, strict=True):
+                self._add(reader.read(value), len(value) + 1, partition, offset)
 
-    def _messages(
+    def _runs(
         self, partition: TopicPartition, records: list[Any]
-    ) -> Iterator[tuple[int, bytes]]:
+    ) -> Iterator[tuple[Sequence[int], list[bytes]]]:
+        """The messages, some hundreds at a time."""
         # A batch comes whole, even if a transaction ended in the middle of it.
         start = self._committed[partition]
         for record in records:
             try:
-                messages = batches.unpack(record.value)
+                offsets, values = batches.unpack(record.value)
             except RecordError as error:
-                problem = Problem.of(0, error, record.value)
-                first = batches.first_offset(record.value)
-                self._letters.append(DeadLetter.of(partition, first, problem))
-                self._router.tally.refused[problem.reason] += 1
+                intake = Intake(problems=[Problem.of(0, error, record.value)])
+                self._add(intake, len(record.value), partition, record.offset)
                 continue
-            if messages and messages[0][0] < start:
-                messages = [message for message in messages if message[0] >= start]
-            yield from messages
+            for at in range(bisect_left(offsets, start), len(offsets), RUN_MESSAGES):
+                yield offsets[at : at + RUN_MESSAGES], values[at : at + RUN_MESSAGES]
 
     def _add(self, intake: Intake, size: int, partition: TopicPartition, offset: int) -> None:
         self._router.add(intake)
