@@ -107,6 +107,7 @@ def test_each_failure_is_one_line(store, tmp_path):
     assert "cannot reach Kafka" in failure("send", SAMPLE, "--kafka", f"127.0.0.1:{free_port()}")
     (tmp_path / "prose").write_text("Once upon a time\n")
     assert "no known format" in failure("ingest", tmp_path / "prose", "--store", store)
+    cli("ingest", SAMPLE, "--store", store)
     assert "--shards 8, not 3" in failure("ingest", SAMPLE, "--store", store, "--shards", 3)
     assert "--stay" in failure("ingest", SAMPLE, "--store", store, "--stay", 3)
     with Store(store, write=True):

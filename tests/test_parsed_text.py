@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import unicodedata
 from pathlib import Path
 
@@ -114,6 +115,8 @@ def test_the_language_and_slot_names_are_fixed(store, tmp_path):
     corpus = Corpus(store)
     with pytest.raises(VerblatticeError, match="--language"):
         corpus.ingest(tmp_path / "in")
+    with pytest.raises(VerblatticeError, match="no known format"):
+        corpus.ingest(ODD / "empty-side.bitext", language="fr")
     corpus.ingest(tmp_path / "in", language="de-AT")
     assert corpus.ingest(ODD / "one-word-range.conllu").extracted["clauses"] == 1
     with pytest.raises(VerblatticeError, match="--language de, not en"):
@@ -159,6 +162,11 @@ def test_a_half_written_sentence_waits(daemons, store, tmp_path):
     (inbox / "in").write_text(whole)
     eventually(lambda: Corpus(store).verbs() == {"eat": 1, "make": 1})
     assert daemon.metric("records_refused_total") == 0
+
+    (inbox / "bare").write_text(CLEAN.rstrip())
+    eventually(lambda: daemon.metric("records_taken_total") == 3)
+    os.utime(inbox / "bare", (0, 0))
+    eventually(lambda: daemon.metric("records_taken_total") == 4)
 
 
 def test_kafka_and_a_file_give_the_same_lists(cluster, tmp_path):

@@ -11,6 +11,7 @@ from tests.support.pairs import as_vpc_lists, random_pairs, recount
 from tests.support.programs import cli, eventually, stored_lists
 from tests.support.stream import Stream
 from verblattice import Broker, Corpus
+from verblattice.consumers import route
 from verblattice.consumers.kafka.clients import Transactor
 from verblattice.daemon import carrying
 from verblattice.records.rows import Row, Rows
@@ -97,7 +98,7 @@ def test_a_store_is_carried_exactly_once(cluster, store, tmp_path, monkeypatch):
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, Store(store) as opened, pytest.raises(KeyboardInterrupt):
-        patch.setattr(carrying, "MESSAGE_BYTES", 3000)
+        patch.setattr(route, "BATCH_BYTES", 3000)
         patch.setattr(Transactor, "commit", interrupted)
         carrying.carry(opened, Broker(cluster.broker.address, cluster.prefix), lambda *_: None)
     Corpus(store).ingest(write(tmp_path / "a", clauses))

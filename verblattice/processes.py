@@ -29,19 +29,21 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(100_000, 20, 20)
 
 
+def start(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
+    """It finds modules where this process does: a notebook may have changed its own path."""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    command = [sys.executable, "-P", "-m", module, *arguments]
+    return subprocess.Popen(command, env=environment, **options)
+
+
 class Helper:
     """Runs one picklable call at a time. It ends when its parent does."""
 
     def __init__(self) -> None:
         ours, theirs = socket.socketpair()
         with theirs:
-            command = [sys.executable, "-P", "-m", __name__, str(theirs.fileno())]
-            # The package need not be installed: a notebook may have put it on its own path.
-            environment = os.environ | {
-                "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))
-            }
-            self._process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, pass_fds=[theirs.fileno()], env=environment
+            self._process = start(
+                __name__, str(theirs.fileno()), stdin=subprocess.DEVNULL, pass_fds=[theirs.fileno()]
             )
         self._connection = Connection(ours.detach())
 

@@ -34,8 +34,8 @@ def conclude(summary: "Summary", done: str) -> None:
             say(f"Refused {summary.refused.total():,} ({_listing(summary.refused)}).")
         if summary.listed:
             lists = Counter({_NAMES[kind]: count for kind, count in summary.listed.items()})
-            verbs = counted(summary.verbs, "verbs")
-            say(f"The store holds {verbs}, with {_listing(lists) or 'no constructions yet'}.")
+            verbs, found = counted(summary.verbs, "verbs"), _listing(lists, " and ")
+            say(f"The store holds {verbs}, with {found or 'no constructions yet'}.")
     if summary.suspended:
         say(f"Past --max-vertices, and so not up to date: {', '.join(summary.suspended)}.")
     if summary.failures:
@@ -44,5 +44,5 @@ def conclude(summary: "Summary", done: str) -> None:
         raise typer.Exit(SOME_REFUSED)
 
 
-def _listing(counts: Counter[str]) -> str:
-    return ", ".join(counted(count, name) for name, count in counts.items() if count)
+def _listing(counts: Counter[str], joiner: str = ", ") -> str:
+    return joiner.join(counted(count, name) for name, count in counts.items() if count)

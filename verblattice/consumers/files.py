@@ -65,8 +65,6 @@ class FileReader:
     sink: Sink
     report: Callable[[str, Problem], None]
     hints: Hints = field(default_factory=Hints)
-    growing: bool = False
-    """Files may still be written to, so a last record that may be unfinished waits."""
     summary: Summary = field(default_factory=Summary)
 
     def read_all(self, files: Sequence[TextFile], progress: Progress) -> None:
@@ -87,8 +85,11 @@ class FileReader:
             except VerblatticeError as error:
                 self.summary.failures.append(naming(file, error))
 
-    def steps(self, file: TextFile) -> Iterator[None]:
-        """Read what is new in the file, yielding after each block. It is safe to stop at any."""
+    def steps(self, file: TextFile, is_quiet: bool | None = None) -> Iterator[None]:
+        """Read what is new in the file, yielding now and then. It is safe to stop at any time.
+
+        `is_quiet` is for a file that may still grow, whose last record then has to be whole.
+        """
         file_format = file.checked_format() if isinstance(file, AlignedFiles) else None
         pieces = file.pieces()
         opening = next(pieces, "")
@@ -119,6 +120,9 @@ class FileReader:
                 file_format = OneVerb(mark.verb)
             pieces, line = _past(mark, pieces, digest)
         new = blocks(pieces, file_format.layout, line)
+        if is_quiet is not None:
+            is_finished = file_format.is_finished
+            new = takewhile(lambda b: b.closed or b.overlong or is_finished(b.text, is_quiet), new)
         yield from self._read(file.name, file_format, new, digest, mark)
 
     def _read(
@@ -130,10 +134,6 @@ class FileReader:
         mark: Mark | None,
     ) -> Iterator[None]:
         uncommitted, reached = 0, mark
-        if self.growing:
-            new = takewhile(
-                lambda b: b.closed or b.overlong or file_format.is_finished(b.text), new
-            )
         work = partial(_convert, file_format, self.sink.converter())
         results = in_order(work, _tasks(new), lambda task: _size(task) >= TASK_SIZE)
         try:

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from verblattice.consumers.files import FileReader, naming
 from verblattice.errors import StoreError, VerblatticeError
@@ -13,8 +14,26 @@ from verblattice.formats.text import TextFile, TruncatedError
 logger = logging.getLogger(__name__)
 
 TEMPORARY = ("~", ".tmp", ".part", ".partial", ".crdownload", ".swp")
+QUIET_SECONDS = 30
 REST = 10
 """Looking again waits this many times as long as the last look took."""
+
+
+class _Status(NamedTuple):
+    inode: int
+    size: int
+    changed: int
+    is_quiet: bool
+
+    @classmethod
+    def of(cls, path: Path) -> "_Status":
+        found = path.stat()
+        return cls(
+            found.st_ino,
+            found.st_size,
+            found.st_ctime_ns,
+            time.time() > found.st_mtime + QUIET_SECONDS,
+        )
 
 
 class Folder:
@@ -23,7 +42,7 @@ class Folder:
             raise VerblatticeError(f"there is no folder {path} to watch")
         self._path, self._store = path.resolve(), store.resolve()
         self._reader, self._encoding = reader, encoding
-        self._seen: dict[str, tuple[int, int, int]] = {}
+        self._seen: dict[str, _Status] = {}
 
     def steps(self) -> Iterator[bool]:
         """Without end: True after reading a block, and False when there is nothing to do."""
@@ -33,7 +52,7 @@ class Folder:
             looking = time.monotonic() - started
             for name in changed:
                 # Until its first block, a file is only being checked against what was read.
-                started, steps = time.monotonic(), self._read(name)
+                started, steps = time.monotonic(), self._read(name, changed[name].is_quiet)
                 is_new = next(steps, False)
                 looking += time.monotonic() - started if name in self._seen else 0
                 self._seen[name] = changed[name]
@@ -45,10 +64,10 @@ class Folder:
             while time.monotonic() < next_look:
                 yield False
 
-    def _read(self, name: str) -> Iterator[bool]:
+    def _read(self, name: str, is_quiet: bool) -> Iterator[bool]:
         file = TextFile(name, self._encoding)
         try:
-            for _ in self._reader.steps(file):
+            for _ in self._reader.steps(file, is_quiet):
                 yield True
         except StoreError:
             raise
@@ -57,7 +76,7 @@ class Folder:
         except VerblatticeError as error:
             logger.error("file refused", extra={"cause": naming(file, error)})
 
-    def _changed_files(self) -> dict[str, tuple[int, int, int]]:
+    def _changed_files(self) -> dict[str, _Status]:
         present = {}
         for folder, folders, names in os.walk(self._path):
             folders[:] = [f for f in folders if f[0] != "." and Path(folder, f) != self._store]
@@ -66,8 +85,7 @@ class Folder:
                     path = Path(folder, name)
                     try:
                         if path.is_file():
-                            status = path.stat()
-                            present[str(path)] = status.st_ino, status.st_size, status.st_ctime_ns
+                            present[str(path)] = _Status.of(path)
                     except OSError:
                         continue  # It went away just now.
         self._seen = {name: seen for name, seen in self._seen.items() if name in present}

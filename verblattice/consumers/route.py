@@ -16,6 +16,8 @@ from verblattice.records.intake import Intake, Tally
 from verblattice.records.profile import Profile
 from verblattice.records.sentence import Sentence
 
+BATCH_BYTES = 2**22
+
 _encode = msgspec.msgpack.Encoder().encode
 
 
@@ -39,11 +41,16 @@ class Router:
         self._language = language(profile.language)
         self._free_fillers = frozenset(profile.free_fillers or ())
         self._received: float | None = None
+        self._sealed: list[Batch] = []
+        self._open()
+
+    def _open(self) -> None:
         self._records: dict[Kind, dict[str, list[bytes]]] = {k: defaultdict(list) for k in Kind}
         self._repeats: Counter[tuple[Kind, str]] = Counter()
         self._examples: dict[int, list[bytes]] = defaultdict(list)
         self._words: list[bytes] = []
         self._candidates: list[Candidate] = []
+        self._size = 0
 
     def add(self, intake: Intake) -> None:
         self._received = self._received or time.time()
@@ -51,11 +58,20 @@ class Router:
         self._add_clauses(intake.clauses)
         for sentence in intake.sentences:
             self._add_sentence(sentence)
+            self.seal_if_full()
         self._candidates += intake.candidates
         for alignment in intake.alignments:
             for verb, found in evidence(alignment, self._language):
                 self.add_record(Kind.VPC, verb, _encode(found), found.count)
                 self.tally.extracted["particle uses"] += 1
+            self.seal_if_full()
+
+    def seal_if_full(self) -> bool:
+        """Between records. What is extracted can far outweigh its text, and must fit a message."""
+        if is_full := self._size >= BATCH_BYTES:
+            self._sealed = self.batches()
+            self._open()
+        return is_full
 
     def batches(self) -> list[Batch]:
         chunks: dict[int, list[Chunk]] = defaultdict(list)
@@ -73,10 +89,11 @@ class Router:
             batches.append(
                 Batch(LEDGER_VERSION, words, received, [], self._words, self._candidates)
             )
-        return batches
+        return self._sealed + batches
 
     def add_words(self, packed: bytes) -> None:
         self._words.append(packed)
+        self._size += len(packed)
 
     def _add_clauses(self, clauses: list[Clause]) -> None:
         by_verb = self._records[Kind.PVCC]
@@ -106,6 +123,7 @@ class Router:
 
     def add_record(self, kind: Kind, verb: str, packed: bytes, count: int) -> None:
         self._records[kind][verb].append(packed)
+        self._size += len(packed)
         if count > 1:
             self._repeats[kind, verb] += count - 1
 
@@ -114,4 +132,5 @@ class Router:
         examples = self._examples[shard]
         if not examples or examples[-1] != packed:
             examples.append(packed)
+            self._size += len(packed)
         return len(examples) - 1

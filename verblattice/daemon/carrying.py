@@ -1,15 +1,12 @@
 """A store's logs into a deployment's ledger, exactly once."""
 
-from collections.abc import Iterator
-from typing import Any
-
 import msgspec
 import xxhash
 from msgspec import Struct
 
 from verblattice.consumers.broker import Broker
 from verblattice.consumers.files import Progress
-from verblattice.consumers.kafka.clients import Message, Transactor
+from verblattice.consumers.kafka.clients import Transactor
 from verblattice.consumers.kafka.connecting import explained
 from verblattice.consumers.kafka.deployment import CARRIED, FILES, LEDGER, Deployment
 from verblattice.consumers.marks import Mark
@@ -21,8 +18,9 @@ from verblattice.store import files, log
 from verblattice.store.heads import VerbKey
 from verblattice.store.store import Store
 
-MESSAGE_BYTES = 2**21
 TRANSACTION_SECONDS = 120
+
+_encode = msgspec.msgpack.Encoder().encode
 
 
 class Carried(Struct, frozen=True):
@@ -84,47 +82,35 @@ class Carrier:
         if (number := done.chunks) and (number > total or reached(number) != done):
             return False
         while number < total:
-            if has_words:
-                number, messages = self._next_sentences(shard, number, total)
-            else:
-                number, messages = self._next_chunks(owners, number)
+            # A transaction ends with a chunk, though a large chunk takes several messages.
+            router, is_full = Router(self._deployment.manifest.profile, Tally()), False
+            while number < total and not is_full:
+                is_full = (
+                    self._add_words(router, shard, number)
+                    if has_words
+                    else self._add_chunk(router, owners[number], number)
+                )
+                number += 1
             booking = self._deployment.book(CARRIED, key, msgspec.json.encode(reached(number)))
-            self._transactor.commit([*messages, booking])
+            self._transactor.commit([*self._deployment.ledger_messages(router.batches()), booking])
         return True
 
-    def _next_sentences(self, shard: int, number: int, total: int) -> tuple[int, list[Message]]:
-        router, size = Router(self._deployment.manifest.profile, Tally()), 0
+    def _add_words(self, router: Router, shard: int, number: int) -> bool:
         with self._store.reading() as cursors:
-            while number < total and size < MESSAGE_BYTES:
-                router.add_words(packed := log.packed_example(cursors, shard, number))
-                number, size = number + 1, size + len(packed)
-        return number, self._deployment.ledger_messages(router.batches())
+            router.add_words(log.packed_example(cursors, shard, number))
+        return router.seal_if_full()
 
-    def _next_chunks(self, owners: list[VerbKey], number: int) -> tuple[int, list[Message]]:
-        """It ends with a chunk, though a large chunk takes several messages."""
-        deployment, messages = self._deployment, list[Message]()
-        router, size = Router(deployment.manifest.profile, Tally()), 0
-        while number < len(owners) and not messages:
-            _, kind, verb = owner = owners[number]
-            for record, example in self._records(owner, number):
-                if example is not None:
-                    record[-1] = router.add_example(owner.shard, example)
-                packed = msgspec.msgpack.encode(record)
-                router.add_record(kind, verb, packed, record[COUNT_FIELD])
-                self.records += 1
-                if (size := size + len(packed) + len(example or b"")) >= MESSAGE_BYTES:
-                    messages += deployment.ledger_messages(router.batches())
-                    router, size = Router(deployment.manifest.profile, Tally()), 0
-            number += 1
-        return number, messages + deployment.ledger_messages(router.batches())
-
-    def _records(self, owner: VerbKey, number: int) -> Iterator[tuple[list[Any], bytes | None]]:
+    def _add_chunk(self, router: Router, owner: VerbKey, number: int) -> bool:
+        was_full = False
         with self._store.reading() as cursors:
             for base, record in log.records(log.chunk(cursors, owner.shard, number)):
-                example = record[-1] if owner.kind == Kind.PVCC else None
-                if example is not None:
-                    example = log.packed_example(cursors, owner.shard, base + example)
-                yield record, example
+                if owner.kind == Kind.PVCC and record[-1] is not None:
+                    example = log.packed_example(cursors, owner.shard, base + record[-1])
+                    record[-1] = router.add_example(owner.shard, example)
+                router.add_record(owner.kind, owner.verb, _encode(record), record[COUNT_FIELD])
+                was_full |= router.seal_if_full()
+                self.records += 1
+        return was_full
 
 
 def carry(store: Store, broker: Broker, progress: Progress) -> tuple[int, list[int]]:

@@ -31,7 +31,7 @@ class FolderFeed:
         self.worker = daemon.worker(self._publish)
         profile = daemon.settings.counting.profile
         sink = StoreSink(store, profile, daemon.metrics, COMMIT_SIZE, self.worker.note)
-        reader = FileReader(sink, _report, growing=True)
+        reader = FileReader(sink, _report)
         self._steps = Folder(path, reader, encoding, store.path).steps()
         for shard in range(store.about.profile.shard_count):
             self.worker.take(shard)

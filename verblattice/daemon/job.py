@@ -28,7 +28,7 @@ class State(Protocol):
     def dump(self) -> list[memoryview]: ...
     def merge(self, records: bytes, max_size: int, /) -> None: ...
     def rank(self, thresholds: Thresholds) -> Rows: ...
-    def rows(self) -> Rows: ...
+    def rows(self, top: int | None = None) -> Rows: ...
     def trim(self) -> None: ...
     @property
     def nbytes(self) -> int: ...
@@ -84,7 +84,10 @@ class Job:
     ) -> None:
         self.key, self.head, self.since = key, head, since
         start = since.revision if since else 0
+        self.weight = head.records - start
+        """About how many records' worth it reads from the store."""
         if kept is None or (kept.edition and kept.edition.revision > start):
+            self.weight = head.records
             kept = load(cursors, key, head, start)
         self.loaded = kept
         loaded = kept.edition.revision if kept.edition else 0
@@ -121,7 +124,7 @@ class Job:
         changes = self.changes.unpack()
         candidates = {row.key: row for row, _ in loaded.top or ()}
         if loaded.top is None or any(not r.frequency and r.key in candidates for r in changes):
-            candidates = {row.key: row for row in loaded.state.rows().unpack()}
+            candidates = {row.key: row for row in loaded.state.rows(TOP).unpack()}
         else:
             # No frequency falls, so an unchanged row can rise only when one above it leaves.
             candidates.update((row.key, row) for row in changes if row.frequency)

@@ -32,7 +32,11 @@ class StoreSink:
                 f"Kafka feeds the store {store.path}, and it would lose these records at its "
                 "next rebuild. Use: verblattice send FILE... --kafka HOST:PORT"
             )
-        store.amend(profile=store.about.profile.joined(request).settled())
+        # Nothing is fixed until something is counted, so a first attempt can be put right.
+        profile = store.about.profile
+        store.amend(
+            profile=(profile.overridden if store.is_blank() else profile.joined)(request).settled()
+        )
         self.commit_size = commit_size
         self._store, self._metrics, self._on_stored = store, metrics, on_stored
         self._batches: list[Batch] = []

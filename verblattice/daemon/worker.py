@@ -55,7 +55,7 @@ class Worker:
         self._shards: dict[int, _Shard] = {}
         self._round: deque[VerbKey] = deque()
         self._helper = ThreadPoolExecutor(1, "lattice")
-        self.flooded_until = 0.0
+        self.flooded_until, self._unreleased = 0.0, 0
         self._oldest: float | None = None
         metrics.oldest.set_function(lambda: max(0, time.time() - (self._oldest or time.time())))
 
@@ -135,6 +135,10 @@ class Worker:
             news.add(cursors, [job.news() for job in islice(changed, news.KEPT)])
         for job in jobs:
             self._finish(shard, job)
+        self._unreleased += sum(job.weight for job in jobs)
+        if self._unreleased >= SLICE_RECORDS:
+            self._unreleased = 0
+            self._store.release_pages()
         self._metrics.merge_time.observe(sum(job.merge_seconds for job in jobs))
         self._metrics.worker_time.observe(time.perf_counter() - started)
         self._report()
@@ -146,7 +150,7 @@ class Worker:
                 key = self._round.popleft()
                 head, kept = get_head(cursors, key) or Head(), self._memory.take(key)
                 jobs.append(Job(cursors, key, head, shard.in_doubt.get(key, head.ranked), kept))
-                records += jobs[-1].records if kept else head.records
+                records += jobs[-1].weight
                 if records >= SLICE_RECORDS or len(jobs) == SLICE_VERBS:
                     break
         return jobs

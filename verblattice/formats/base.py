@@ -23,9 +23,11 @@ class Format(ABC):
     def admit(self, profile: Profile, holder: str) -> None:
         """Raise unless its records can join a corpus of this profile."""
         if self.needs_language and not profile.language:
-            raise VerblatticeError(f"parsed text needs a language, once: give {holder} --language")
+            raise VerblatticeError(
+                f"{holder} has no language, which parsed text needs: give --language"
+            )
         profile.joined(Profile(subject=self.subject), holder)
 
-    def is_finished(self, last_record: str) -> bool:
-        """Whether a record that nothing follows is whole, even if its file is still growing."""
-        return False
+    def is_finished(self, last_record: str, is_quiet: bool) -> bool:
+        """Whether a record that nothing follows is whole. A quiet file has long been unchanged."""
+        return is_quiet

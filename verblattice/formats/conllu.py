@@ -78,15 +78,17 @@ class Conllu(Format):
                 place = line + (error.row if isinstance(error, DamageError) else 0)
                 intake.problems.append(Problem.of(place, error, paragraph.encode(errors="replace")))
 
-    def is_finished(self, last_record: str) -> bool:
-        """Only its `# text` can tell: the words must spell all of it."""
+    def is_finished(self, last_record: str, is_quiet: bool) -> bool:
+        """If it has a `# text`, its words must spell all of that."""
         intake = Intake()
         self.read(last_record, 1, intake)
-        is_whole_line = last_record.rpartition("\n")[2].count("\t") == self._width - 1
-        if not (intake.sentences and is_whole_line and _TEXT.search(last_record)):
-            return False
-        sentence = intake.sentences[-1]
-        return last_record.endswith("\t_") and sentence.spans()[-1][1] == len(sentence.text)
+        if not intake.sentences or not _TEXT.search(last_record):
+            return bool(intake.sentences) and is_quiet
+        sentence, last_line = intake.sentences[-1], last_record.rpartition("\n")[2]
+        is_whole_line = last_line.count("\t") == self._width - 1 and last_line.endswith(
+            ("\t_", "\t*")
+        )
+        return sentence.spans()[-1][1] == len(sentence.text) and (is_whole_line or is_quiet)
 
     def sentence(self, paragraph: str, line: int, warnings: list[Problem]) -> Sentence | None:
         """None for comments alone."""

@@ -23,7 +23,7 @@ class JsonLines(Format):
         records = getattr(intake, self.topic)
         DECODERS[self.topic].read_lines(text, first_line, records, intake.problems)
 
-    def is_finished(self, last_record: str) -> bool:
+    def is_finished(self, last_record: str, is_quiet: bool) -> bool:
         return as_object(last_record) is not None
 
 

@@ -144,9 +144,13 @@ class Lattice:
             self._grow("watches", len(self.tables.watches) + HEADROOM)
         return self._rows(self.tables.queue[: collect_changes(self.tables)])
 
-    def rows(self) -> Rows:
-        """The whole list, as of the last ranking."""
-        listed = np.flatnonzero(self._rows_in_use("vertices")["flags"] & LISTED)
+    def rows(self, top: int | None = None) -> Rows:
+        """The whole list as of the last ranking, or enough of it to hold its `top`."""
+        vertices = self._rows_in_use("vertices")
+        listed = np.flatnonzero(vertices["flags"] & LISTED != 0)
+        if top and len(listed) > top:
+            frequencies = vertices["frequency"][listed]
+            listed = listed[frequencies >= np.partition(frequencies, -top)[-top]]
         return self._rows(listed.astype(np.int32))
 
     def _cube(self) -> Table:

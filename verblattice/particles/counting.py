@@ -106,7 +106,7 @@ class ParticleCounts:
     def trim(self) -> None:
         """It holds no spare room."""
 
-    def rows(self) -> Rows:
+    def rows(self, top: int | None = None) -> Rows:
         return Rows.of(self._rows.values())
 
     @property

@@ -15,6 +15,8 @@ from verblattice.records.limits import MAX_VERB, MAX_WORD
 from verblattice.records.sentence import EMPTY, Sentence
 
 LONGEST_EXAMPLE = 300
+LONGEST_CHAIN = 10
+"""Of links, from the verb. An alignment that reaches further is no phrase."""
 
 
 class Evidence(Struct, array_like=True, gc=False):
@@ -97,7 +99,7 @@ def _apply_papers_filter(
 def _alignment_around(word: int, links: list[Link]) -> tuple[list[int], list[int]]:
     """The words of both sides that links tie to this one, directly or not."""
     sources, targets = {word}, set[int]()
-    for _ in range(MAX_WORD):
+    for _ in range(LONGEST_CHAIN):
         reached = {j for i, j in links if i in sources}
         if reached == targets:
             break

@@ -8,12 +8,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from verblattice.errors import RecordError, VerblatticeError
-from verblattice.records.limits import MAX_COUNT, MAX_SENTENCE_WORDS
+from verblattice.records.limits import MAX_ALIGNED_WORDS, MAX_COUNT, MAX_LINKS
 from verblattice.records.profile import language_code
 from verblattice.records.sentence import Sentence, SentenceRecord
 
 Link = tuple[int, int]
-MAX_LINKS = 20 * MAX_SENTENCE_WORDS
 
 # Pharaoh's `i-j`; `i?j` and `ipj` are links that are only possible.
 _LINK = re.compile(r"([0-9]{1,9})[-?p]([0-9]{1,9})")
@@ -52,8 +51,10 @@ class Alignment(Struct, gc=False):
     """Set only for an entry that was extracted elsewhere, whose sentences are not known."""
 
     def check(self) -> "Alignment":
-        if len(self.links) > MAX_LINKS:
-            raise RecordError("limit", f"it has over {MAX_LINKS:,} links")
+        longer = max(len(self.source.forms), len(self.target.forms))
+        if len(self.links) > MAX_LINKS or longer > MAX_ALIGNED_WORDS:
+            detail = f"it has over {MAX_LINKS:,} links, or {MAX_ALIGNED_WORDS:,} words on a side"
+            raise RecordError("limit", detail)
         sentences = self.source, self.target
         for side, sentence, last in zip(
             ("source", "target"), sentences, reach(self.links), strict=True

@@ -56,6 +56,10 @@ class Profile(Struct, frozen=True):
             Profile(shards=self.shards or DEFAULT_SHARDS, free_fillers=self.free_fillers or ())
         )
 
+    def overridden(self, request: "Profile") -> "Profile":
+        given = {name: getattr(request, name) for name in _NAMES}
+        return msgspec.structs.replace(self, **{n: v for n, v in given.items() if v is not None})
+
     def joined(self, request: "Profile", holder: str = "the store") -> "Profile":
         """Settle what is still open by `request`, and refuse what contradicts."""
         changes = {}

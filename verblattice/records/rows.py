@@ -36,5 +36,8 @@ class Rows(Struct, array_like=True, gc=False):
 
 def fold(changes: Iterable[Rows]) -> list[Row]:
     """The list that these changes leave."""
-    latest = {row.key: row for rows in changes for row in rows.unpack()}
-    return [row for row in latest.values() if row.frequency]
+    first, *later = [rows.unpack() for rows in changes] or [[]]
+    # The first holds nearly all rows, and no removals.
+    latest = {row.key: row for rows in later for row in rows}
+    kept = [row for row in first if row.key not in latest] if latest else first
+    return kept + [row for row in latest.values() if row.frequency]

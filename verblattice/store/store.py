@@ -48,7 +48,7 @@ class Store:
     """One corpus in one LMDB environment. It has one writer at a time, and any readers."""
 
     def __init__(self, path: str | Path, *, write: bool = False) -> None:
-        self.path = Path(path)
+        self.path, self._is_writer = Path(path), write
         with ExitStack() as resources, self._explained():
             is_copy = not (self.path / LOCK_FILE).exists()
             if write:
@@ -104,6 +104,10 @@ class Store:
             with self.writing() as cursors:
                 cursors.meta.put(b"about", msgspec.msgpack.encode(about))
             self.about = about
+
+    def release_pages(self) -> None:
+        """Map the file anew, or all that was ever read would count as this process's memory."""
+        self._environment.set_mapsize(MAP_SIZE)
 
     def is_blank(self) -> bool:
         with self.reading() as cursors:
@@ -161,7 +165,8 @@ class Store:
         try:
             yield
         except lmdb.Error as error:
+            remedy = ". If its disk is full, free some space and start again; nothing is lost"
+            is_writing = self._is_writer and not isinstance(error, lmdb.InvalidError)
             raise StoreError(
-                f"cannot use the store {self.path}: {error}. If its disk is full, free some space "
-                "and start again: all that was committed is intact"
+                f"cannot use the store {self.path}: {error}{remedy * is_writing}"
             ) from error

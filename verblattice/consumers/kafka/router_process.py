@@ -16,7 +16,7 @@ import msgspec
 from kafka.errors import KafkaError
 from msgspec import Struct
 
-from verblattice import logs
+from verblattice import logs, processes
 from verblattice.consumers.broker import Broker
 from verblattice.consumers.kafka.clients import Transactor
 from verblattice.consumers.kafka.connecting import explain
@@ -41,8 +41,7 @@ class Orders(Struct):
 @contextmanager
 def running(orders: Orders, on_report: Callable[[Report], None]) -> Iterator[None]:
     """`on_report` is called on another thread. If the process dies, it gets a fatal report."""
-    command = [sys.executable, "-P", "-m", __name__]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+    with processes.start(__name__, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdin and process.stdout
         lines = process.stdout
 
@@ -89,6 +88,7 @@ def _main() -> None:
     for ignored in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ignored, signal.SIG_IGN)
     orders = msgspec.json.decode(sys.stdin.buffer.readline(), type=Orders)
+    processes.collect_garbage_rarely()
     logs.configure(orders.log_format)
     stopping = threading.Event()
 

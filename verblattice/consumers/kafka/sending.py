@@ -8,7 +8,7 @@ from verblattice.consumers.broker import Broker
 from verblattice.consumers.files import Converter
 from verblattice.consumers.kafka.clients import Message, Reader, Transactor
 from verblattice.consumers.kafka.connecting import explained
-from verblattice.consumers.kafka.deployment import BOOKS, FILES, HOLDER, Deployment
+from verblattice.consumers.kafka.deployment import BOOKS, FILES, HOLDER, LEDGER, Deployment
 from verblattice.consumers.marks import Mark, Marks
 from verblattice.consumers.messages import as_messages
 from verblattice.formats.base import Format
@@ -40,8 +40,9 @@ class KafkaSink:
 
     def begin(self, file_format: Format, opening: int | None) -> Marks:
         deployment = self._deployment
-        file_format.admit(deployment.manifest.profile, HOLDER)
-        if file_format.subject != deployment.manifest.profile.subject:
+        if LEDGER in deployment.manifest.topic_ids:  # Or else the first daemon has yet to decide.
+            file_format.admit(deployment.manifest.profile, HOLDER)
+        if file_format.subject not in (None, deployment.manifest.profile.subject):
             deployment.open_for_input(Profile(subject=file_format.subject))
         # Named for the file's content: this ends any other attempt to send it, live or dead.
         name = uuid.uuid4().hex if opening is None else f"{opening:x}"
