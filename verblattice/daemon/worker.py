@@ -22,8 +22,10 @@ logger = logging.getLogger(__name__)
 Publish = Callable[[int, list[Update]], None]
 """Tells subscribers of one shard's updates: all of them or, if it raises, none."""
 
-SLICE_RECORDS = 200_000
+SLICE_RECORDS = 100_000
 SLICE_VERBS = 3_000
+MAPPED_RECORDS = 15_000
+"""Reading a rare verb's scattered records maps many pages of the store around each."""
 FLOOD_RECORDS, FLOOD_SECONDS = 20_000, 1
 """So many records in one commit mean that more are waiting."""
 THREAD_RECORDS = 500
@@ -135,24 +137,28 @@ class Worker:
             news.add(cursors, [job.news() for job in islice(changed, news.KEPT)])
         for job in jobs:
             self._finish(shard, job)
-        self._unreleased += sum(job.weight for job in jobs)
-        if self._unreleased >= SLICE_RECORDS:
-            self._unreleased = 0
-            self._store.release_pages()
         self._metrics.merge_time.observe(sum(job.merge_seconds for job in jobs))
         self._metrics.worker_time.observe(time.perf_counter() - started)
         self._report()
 
     def _next_jobs(self, number: int) -> list[Job]:
-        shard, jobs, records = self._shards[number], list[Job](), 0
-        with self._store.reading() as cursors:
-            while self._round and self._round[0].shard == number:
-                key = self._round.popleft()
-                head, kept = get_head(cursors, key) or Head(), self._memory.take(key)
-                jobs.append(Job(cursors, key, head, shard.in_doubt.get(key, head.ranked), kept))
-                records += jobs[-1].weight
-                if records >= SLICE_RECORDS or len(jobs) == SLICE_VERBS:
-                    break
+        shard, jobs, weight = self._shards[number], list[Job](), 0
+
+        def has_room() -> bool:
+            is_next = bool(self._round) and self._round[0].shard == number
+            return is_next and weight < SLICE_RECORDS and len(jobs) < SLICE_VERBS
+
+        while has_room():
+            with self._store.reading() as cursors:
+                while has_room() and self._unreleased < MAPPED_RECORDS:
+                    key = self._round.popleft()
+                    head, kept = get_head(cursors, key) or Head(), self._memory.take(key)
+                    jobs.append(Job(cursors, key, head, shard.in_doubt.get(key, head.ranked), kept))
+                    weight += jobs[-1].weight
+                    self._unreleased += jobs[-1].weight
+            if self._unreleased >= MAPPED_RECORDS:
+                self._unreleased = 0
+                self._store.release_pages()
         return jobs
 
     def _run(self, jobs: list[Job]) -> None:
