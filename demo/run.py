@@ -1,12 +1,13 @@
 """Run the daemon on a folder, and let the sample trickle into it. `make demo` starts this."""
 
+import json
 import shutil
 import subprocess
 import sys
+import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
-
-import msgspec
 
 from verblattice.cli.options import DEFAULT_HTTP
 from verblattice.records.batch import Kind
@@ -27,35 +28,33 @@ def main() -> int:
     command = [sys.executable, "-m", "verblattice", "run", *options]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as daemon:
         try:
-            url = wait_for_start(daemon)
+            events = log_of(daemon)
+            url = next((event["http"] for event in events if event["event"] == "started"), None)
             if url is None:
                 return 1
+            threading.Thread(target=list, args=(events,), daemon=True).start()
             feed(inbox / "clauses.jsonl", store)
-            print("\nThat was the sample. Read its entries on the page:")
+            print("\nThat was the sample. Read its entries on the page:\n")
             if sys.stdin.isatty() and sys.stdout.isatty():
-                print(
-                    f"\n    {url}/#verb=take\n\nThe daemon still watches {inbox}. Ctrl-C ends it."
-                )
-                relay_log(daemon)
+                print(f"    {url}/#verb=take\n\nThe daemon still watches {inbox}. Ctrl-C ends it.")
+                daemon.wait()
             else:
-                print(
-                    f"\n    .venv/bin/verblattice serve --store {store}    # http://{DEFAULT_HTTP}"
-                )
+                print(f"    .venv/bin/verblattice serve --store {store}    # http://{DEFAULT_HTTP}")
         except KeyboardInterrupt:
             pass
         finally:
             daemon.terminate()
+            daemon.wait()
     return 0
 
 
-def wait_for_start(daemon: subprocess.Popen[bytes]) -> str | None:
-    assert daemon.stderr
-    for line in daemon.stderr:
-        event = msgspec.json.decode(line) if line.startswith(b"{") else {"event": line.decode()}
-        if event["event"] == "started":
-            return str(event["http"])
-        print(event["event"], file=sys.stderr)
-    return None
+def log_of(daemon: subprocess.Popen[bytes]) -> Iterator[dict[str, str]]:
+    """Its events. All but the routine ones are shown as well."""
+    for line in daemon.stderr or ():
+        event = json.loads(line) if line.startswith(b"{") else {"event": line.decode().strip()}
+        if event.get("level") != "info":
+            print(event["event"], event.get("cause", ""), file=sys.stderr)
+        yield event
 
 
 def feed(target: Path, store: Path) -> None:
@@ -71,12 +70,6 @@ def feed(target: Path, store: Path) -> None:
                 heads = [head for _, head in queries.heads(opened, Kind.PVCC)]
             if sum(head.ranked.revision for head in heads if head.ranked) == end:
                 break
-
-
-def relay_log(daemon: subprocess.Popen[bytes]) -> None:
-    assert daemon.stderr
-    for line in daemon.stderr:
-        print(line.decode(), end="", file=sys.stderr)
 
 
 if __name__ == "__main__":

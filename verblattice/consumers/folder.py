@@ -41,6 +41,10 @@ class Folder:
         if not path.is_dir():
             raise VerblatticeError(f"there is no folder {path} to watch")
         self._path, self._store = path.resolve(), store.resolve()
+        if self._path == self._store:
+            raise VerblatticeError(
+                "the store needs a folder of its own, apart from the watched one"
+            )
         self._reader, self._encoding = reader, encoding
         self._seen: dict[str, _Status] = {}
 

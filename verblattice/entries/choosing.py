@@ -186,7 +186,7 @@ class Chooser:
         return Choice(construction, holders, _score(log_dice, frequency))
 
     def _log_dice(self, slots: Slots, frequency: int, rivals: float | None = None) -> float:
-        """Between the verb and the construction's rarest element (Rychlý 2008)."""
+        """Between the verb and the construction's rarest element."""
         if rivals is None:
             frequencies = (self._corpus.frequency(slot, filler) for slot, filler in slots.items())
             rivals = min(frequencies, default=self._corpus.total)

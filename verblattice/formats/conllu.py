@@ -21,7 +21,7 @@ _IDS = [str(number) for number in range(1, MAX_SENTENCE_WORDS + 1)]
 _COMMENTS = re.compile(r"(?:#.*\n)*")
 _NOT_A_WORD = re.compile(r"^\d+[-.]\d+\t.*\n?", re.MULTILINE)
 _TEXT = re.compile(r"^# *text *=(.*)", re.MULTILINE)
-_ID = re.compile(r"^# *(?:source_)?sent_id *=(.*)", re.MULTILINE)
+_ID = re.compile(r"^# *(?:source_)?sent_id *=(?: *\. )*(.*)", re.MULTILINE)
 _PARTS = re.compile(f"({PARAGRAPHS.separator.pattern})")
 _WHOLE_FILE_FAULTS = {
     "lemmas": "it has no lemmas; run a lemmatiser, as a parser's whole pipeline does",

@@ -14,20 +14,17 @@ LINES_LOOKED_AT = 200
 PAPERS_TARGET = "es"
 
 
-class UnknownFormatError(VerblatticeError):
-    """No line of the file is a record. In a file that is being written, that may yet change."""
-
-
 def _verb_in_name(name: str) -> str | None:
     """`hagy.train.json` holds *hagy*."""
     return None if name == STANDARD_INPUT else Path(name).name.partition(".")[0] or None
 
 
 def recognise(name: str, opening: str, hints: Hints) -> Format:
+    name = name.encode(errors="replace").decode()  # It may become a verb, or a source.
     check_encoding(name, opening)
     lines = opening.lstrip().split("\n", LINES_LOOKED_AT)[:LINES_LOOKED_AT]
     if lines[0].startswith("[") and not any(line.startswith("{") for line in lines[1:]):
-        raise UnknownFormatError(f"{name} is a JSON array; write one record a line: jq -c '.[]'")
+        raise VerblatticeError(f"{name} is a JSON array; write one record a line: jq -c '.[]'")
     for line in lines:
         fields = as_object(line) or {}
         if "verb" in fields and "slots" in fields:
@@ -51,9 +48,9 @@ def recognise(name: str, opening: str, hints: Hints) -> Format:
     if "///" in start and treetagger.EXTRACTED.search(start[:2000]):
         return treetagger.ExtractedLines(hints.target_language or PAPERS_TARGET)
     if treetagger.THREE_COLUMNS.search(start):
-        raise UnknownFormatError(
+        raise VerblatticeError(
             f"{name} has no dependency trees; if it is TreeTagger's, add --target and --links"
         )
     if re.search(r"^1 +(\S+ +){7}", start, re.MULTILINE):
-        raise UnknownFormatError(f"{name} is like CoNLL-U, but has spaces in place of its tabs")
-    raise UnknownFormatError(f"{name} is in no known format; it starts {lines[0][:40]!r}")
+        raise VerblatticeError(f"{name} is like CoNLL-U, but has spaces in place of its tabs")
+    raise VerblatticeError(f"{name} is in no known format; it starts {lines[0][:40]!r}")
