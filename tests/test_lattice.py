@@ -50,6 +50,7 @@ def test_every_step_gives_the_oracles_list(steps):
         expected = oracle_lists(so_far, rules)
         assert listed(fold(changes)) == listed(lattice.rows().unpack()) == expected
         assert lattice.listed == len(expected)
+        lattice.trim()
         if reload:
             lattice = Lattice.load([[part] for part in lattice.dump()].__getitem__, rules)
 

@@ -17,6 +17,7 @@ from verblattice.records.published import VerbList
 logger = logging.getLogger(__name__)
 
 COMMIT_SIZE = 2**23
+LOOK_SECONDS = 0.5
 
 
 class FolderFeed:
@@ -38,7 +39,7 @@ class FolderFeed:
 
     def pull(self, timeout: float) -> None:
         if not next(self._steps):
-            self._stopping.wait(timeout)
+            self._stopping.wait(min(timeout, LOOK_SECONDS))
 
     def work(self) -> None:
         self.worker.work()

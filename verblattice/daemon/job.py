@@ -51,7 +51,7 @@ def _state_type(kind: Kind) -> type[State]:
 class Loaded:
     state: State
     edition: Edition | None
-    top: list[tuple[Row, Any]] | None = None
+    top: list[Row] | None = None
 
 
 @dataclass(slots=True)
@@ -122,14 +122,14 @@ class Job:
         if not (self.changes and self.changes.count and loaded.edition):
             return None
         changes = self.changes.unpack()
-        candidates = {row.key: row for row, _ in loaded.top or ()}
+        candidates = {row.key: row for row in loaded.top or ()}
         if loaded.top is None or any(not r.frequency and r.key in candidates for r in changes):
             candidates = {row.key: row for row in loaded.state.rows(TOP).unpack()}
         else:
             # No frequency falls, so an unchanged row can rise only when one above it leaves.
             candidates.update((row.key, row) for row in changes if row.frequency)
-        loaded.top = ranked(kind, verb, candidates.values(), TOP)
-        top = [record for _, record in loaded.top]
+        best = ranked(kind, verb, candidates.values(), TOP)
+        loaded.top, top = [row for row, _ in best], [record for _, record in best]
         message = VerbList(verb, loaded.edition.revision, loaded.state.listed, top)
         return Update(self.key, loaded.edition, message, changes)
 

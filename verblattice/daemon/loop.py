@@ -20,7 +20,7 @@ from verblattice.web.routes import reader_routes
 
 logger = logging.getLogger(__name__)
 
-LONGEST_WAIT = 0.5
+LONGEST_WAIT = 1
 GRACE_SECONDS = 3
 FLOOD_SHARE = 0.2
 """The worker's share of the time while input pours in, and would soon outdate its lists."""

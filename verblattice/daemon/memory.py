@@ -5,7 +5,7 @@ from collections import OrderedDict
 from verblattice.daemon.job import Loaded
 from verblattice.store.heads import VerbKey
 
-OBJECT_BYTES = 8_000
+OBJECT_BYTES = 6_000
 """A verb's Python objects, its list's top among them."""
 
 

@@ -11,7 +11,7 @@ from kafka import TopicPartition
 from kafka.errors import OffsetOutOfRangeError
 
 from verblattice.consumers.kafka.clients import Transactor
-from verblattice.consumers.kafka.deployment import LEDGER, Deployment
+from verblattice.consumers.kafka.deployment import LEDGER, PROBE_SECONDS, Deployment
 from verblattice.consumers.kafka.group import Member
 from verblattice.daemon import publishing
 from verblattice.daemon.answering import Answerer, keep_questions
@@ -25,7 +25,6 @@ from verblattice.store.heads import Edition, VerbKey
 
 logger = logging.getLogger(__name__)
 
-PROBE_SECONDS = 2
 # A verb's first list can run to a million entries. The next owner does not wait for this.
 TRANSACTION_SECONDS = 600
 

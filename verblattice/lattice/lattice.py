@@ -15,13 +15,13 @@ from verblattice.lattice.elements import index_elements
 from verblattice.lattice.jump_and_stay import Rules, collect_changes, decide_jumps, decide_stays
 from verblattice.lattice.merge import HEADROOM, merge
 from verblattice.lattice.spelling import write_rows
-from verblattice.lattice.tables import LISTED, NONE, QUEUED, ROOT, Table, Tables
+from verblattice.lattice.tables import FULL_LOAD, LISTED, NONE, QUEUED, ROOT, Table, Tables
 from verblattice.lattice.thresholds import Thresholds
 from verblattice.lattice.trie import copy_edges
 from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_CUBE, TooLargeError
 from verblattice.records.rows import Rows
 
-GROWTH, SLACK = 1.35, 1.1
+GROWTH, SLACK, TRIMMED_LOAD = 1.25, 1.04, 0.77
 SPARE = 3 * HEADROOM
 MAX_ROWS = 2**30 - 1
 # The tables that are stored, each with its type and the rows that a clause seldom exceeds.
@@ -36,7 +36,9 @@ STORED: dict[str, tuple[np.dtype[Any], float]] = {
     "edges": (tables.EDGE, 9),
     "watches": (tables.WATCH, 1.2),
 }
-HASH_TABLES = ("element_index", "edges")
+HASH_TABLES = {"element_index": "elements", "edges": "edges"}
+"""Each with the count of its entries."""
+_NO_QUEUE = np.empty(0, np.int32)
 
 
 class _Workspace(threading.local):
@@ -54,9 +56,8 @@ class Lattice:
     LEFT_OUT: tuple[str, ...] = ()
 
     def __init__(self, arrays: Sequence[Table], thresholds: Thresholds | None) -> None:
-        queue = np.empty(len(arrays[Tables._fields.index("vertices")]), np.int32)
         scratch = np.empty(tables.SCRATCH_SHAPE, np.int64)
-        self.tables = Tables._make((*arrays, queue, scratch))
+        self.tables = Tables._make((*arrays, _NO_QUEUE, scratch))
         self._used = self.tables.used[0]
         self._thresholds = thresholds
 
@@ -105,11 +106,19 @@ class Lattice:
         return sum(table.nbytes for table in self.tables[: len(STORED)])
 
     def trim(self) -> None:
-        """Give back the room that a large merge did not need, before a long stay in memory."""
-        for name in STORED.keys() - {"used", *HASH_TABLES}:
-            rows = int(self._used[name] * SLACK) + HEADROOM
-            if len(getattr(self.tables, name)) > rows * GROWTH:
+        """Give back the room that merging did not need, before a long stay in memory."""
+        used = self._used
+        for name in islice(STORED, 1, None):
+            if name in HASH_TABLES:
+                rows, most = (
+                    int((used[HASH_TABLES[name]] + HEADROOM) / TRIMMED_LOAD),
+                    GROWTH * TRIMMED_LOAD / FULL_LOAD,
+                )
+            else:
+                rows, most = int(used[name] * SLACK) + HEADROOM, SLACK
+            if len(getattr(self.tables, name)) > rows * most + HEADROOM:
                 self._resize(name, rows)
+        self.tables = self.tables._replace(queue=_NO_QUEUE)
 
     @property
     def size(self) -> int:
@@ -123,6 +132,7 @@ class Lattice:
     def merge(self, clauses: bytes, max_size: int = MAX_ROWS) -> None:
         """⊕ a run of logged clauses. After a `TooLargeError` the lattice is of no use."""
         data = np.frombuffer(clauses, np.uint8)
+        self._fit_queue()
         at = merge(self.tables, data, 0, self._cube())
         while at < len(data) and self.size <= max_size:
             self._make_room(len(data) - at)
@@ -168,7 +178,14 @@ class Lattice:
         table: Table = getattr(self.tables, name)
         return table if name == "used" or name in HASH_TABLES else table[: self._used[name]]
 
+    def _fit_queue(self) -> None:
+        if len(old := self.tables.queue) < len(self.tables.vertices):
+            queue = np.empty(len(self.tables.vertices), np.int32)
+            queue[: self._used["queue"]] = old[: self._used["queue"]]
+            self.tables = self.tables._replace(queue=queue)
+
     def _forget_steps(self) -> None:
+        self._fit_queue()
         vertices = self._rows_in_use("vertices")
         vertices["flags"] &= tables.BELOW_TOP | tables.GROWN | LISTED
         vertices["flags"] |= QUEUED
@@ -196,8 +213,9 @@ class Lattice:
         self._grow("text", used["text"] + min(unread_bytes, MAX_CLAUSE_BYTES))
         for name in ("elements", "slots", "clauses", "vertices"):
             self._grow(name, used[name] + HEADROOM)
-        self._grow("element_index", (used["elements"] + HEADROOM) * 5 // 4 + 1)
-        self._grow("edges", (used["edges"] + HEADROOM) * 5 // 4 + 1)
+        for name, entries in HASH_TABLES.items():
+            self._grow(name, int((used[entries] + HEADROOM) / FULL_LOAD) + 1)
+        self._fit_queue()
 
     def _grow(self, name: str, needed: int) -> None:
         if needed > len(getattr(self.tables, name)):
@@ -211,10 +229,6 @@ class Lattice:
         if name not in HASH_TABLES:
             kept = self._rows_in_use(name).view(np.uint8)
             grown[name].view(np.uint8)[: len(kept)] = kept
-        if name == "vertices":
-            queued = self._used["queue"]
-            grown["queue"] = np.empty(rows, np.int32)
-            grown["queue"][:queued] = self.tables.queue[:queued]
         self.tables = self.tables._replace(**grown)
         if name == "edges":
             copy_edges(old, self.tables)

@@ -52,6 +52,7 @@ VERTEX = columns(
 # of the first two tells the edge's element.
 EDGE = columns(parent="i4", child="i4")
 VACANT = ROOT
+FULL_LOAD = 0.8
 WATCH = columns(watcher="i4", next="i4")
 
 # A clause is a run of cells in `clauses`: these three, then its elements. The size is stored as
@@ -85,7 +86,7 @@ class Tables(NamedTuple):
     edges: Table
     watches: Table
     queue: Table
-    """The vertices that the next ranking must look at. It is as long as `vertices`."""
+    """The vertices that the next ranking must look at. It needs a row for each vertex."""
     scratch: Table
 
 
@@ -118,4 +119,4 @@ def bucket(key: Any, buckets: int) -> int:
 
 @inlined
 def is_crowded(entries: int, buckets: int) -> bool:
-    return entries * 5 > buckets * 4
+    return entries > buckets * FULL_LOAD

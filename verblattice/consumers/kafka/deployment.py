@@ -26,7 +26,8 @@ logger = logging.getLogger(__name__)
 LEDGER, BOOKS, DEAD_LETTERS, VERDICTS = "ledger", "bookkeeping", "dead-letters", "verdicts"
 INPUTS = tuple(DECODERS)
 INPUT_PARTITIONS = 4
-PROBE_SECONDS = 5
+PROBE_SECONDS = 4
+"""How often an idle process checks the broker and the topics, and how long it waits for that."""
 # The partitions of the bookkeeping topic.
 MANIFEST, POSITIONS, FILES, CARRIED, ANSWERED = BOOK_PARTITIONS = range(5)
 

@@ -30,11 +30,14 @@ class Member(ConsumerRebalanceListener):
         topics: Iterable[str],
         **options: Any,
     ) -> Iterator["Member"]:
+        # These two requests are all that an idle daemon does. New records end a fetch's wait.
+        pause_ms = int(min(broker.session_timeout / 6, 2.5) * 1000)
         with connecting.consumer(
             broker,
             group_id=broker.prefix + group,
             session_timeout_ms=int(broker.session_timeout * 1000),
-            heartbeat_interval_ms=int(min(broker.session_timeout / 4, 1) * 1000),
+            heartbeat_interval_ms=pause_ms,
+            fetch_max_wait_ms=pause_ms,
             max_poll_interval_ms=LONGEST_STEP_SECONDS * 1000,
             **options,
         ) as client:

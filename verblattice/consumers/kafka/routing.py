@@ -17,6 +17,7 @@ from verblattice.consumers.kafka.clients import PATIENCE_SECONDS, Message, Trans
 from verblattice.consumers.kafka.deployment import (
     DEAD_LETTERS,
     POSITIONS,
+    PROBE_SECONDS,
     Deployment,
 )
 from verblattice.consumers.kafka.group import Member
@@ -33,7 +34,6 @@ TRANSACTION_REFUSALS = 20_000
 RUN_MESSAGES = 500
 PACE_SECONDS = 0.1
 """A trickle is gathered for this long, as each transaction costs several round trips."""
-PROBE_SECONDS = 2
 ENDS = ("earliest", "latest")
 QUOTED_BYTES = 2**16
 
@@ -94,7 +94,7 @@ class Routing:
     def step(self, accept_loss: bool) -> None:
         started = time.monotonic()
         try:
-            polled = self._member.poll(0.5)
+            polled = self._member.poll(1)
         except OffsetOutOfRangeError as error:
             self._face_loss(error.args[0], accept_loss)
             return
