@@ -107,16 +107,13 @@ class Lattice:
 
     def trim(self) -> None:
         """Give back the room that merging did not need, before a long stay in memory."""
-        used = self._used
         for name in islice(STORED, 1, None):
-            if name in HASH_TABLES:
-                rows, most = (
-                    int((used[HASH_TABLES[name]] + HEADROOM) / TRIMMED_LOAD),
-                    GROWTH * TRIMMED_LOAD / FULL_LOAD,
-                )
+            if entries := HASH_TABLES.get(name):
+                rows = int((self._used[entries] + HEADROOM) / TRIMMED_LOAD)
+                tolerance = GROWTH * TRIMMED_LOAD / FULL_LOAD  # Or it would undo each growth.
             else:
-                rows, most = int(used[name] * SLACK) + HEADROOM, SLACK
-            if len(getattr(self.tables, name)) > rows * most + HEADROOM:
+                rows, tolerance = int(self._used[name] * SLACK) + HEADROOM, SLACK
+            if len(getattr(self.tables, name)) > rows * tolerance + HEADROOM:
                 self._resize(name, rows)
         self.tables = self.tables._replace(queue=_NO_QUEUE)
 
@@ -209,6 +206,7 @@ class Lattice:
         self._used["ordered_slots"] = len(names)
 
     def _make_room(self, unread_bytes: int) -> None:
+        """Edges may point to a half-merged clause. It had room, so `clauses` is not moved then."""
         used = self._used
         self._grow("text", used["text"] + min(unread_bytes, MAX_CLAUSE_BYTES))
         for name in ("elements", "slots", "clauses", "vertices"):
