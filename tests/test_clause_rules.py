@@ -118,6 +118,11 @@ def test_other_languages(case, expected):
     assert clauses_of(case[1], case[0]) == expected
 
 
+def test_an_enclitic_in_the_lemma_makes_no_new_headword():
+    (sentence,) = read(conllu("tenerlo=tener~él/VERB/0/root").replace("~", " "))
+    assert [clause.verb for clause in extract(sentence, language("es"), Counter())] == ["tener"]
+
+
 def test_a_clause_too_large_is_skipped_and_counted():
     obliques = (f"p{'x' * n}/ADP/{2 * n + 3}/case w/NOUN/1/obl" for n in range(11))
     skipped = Counter()

@@ -68,9 +68,13 @@ def joined(verb: str, particle: str, language: Language) -> str:
     return particle + verb if language.fuses_particles else f"{verb} {particle}"
 
 
+def without_enclitics(lemma: str, language: Language) -> str:
+    return lemma.partition(" ")[0] if language.has_enclitics else lemma
+
+
 def headword(tree: Tree, verb: int, its_particles: list[int], language: Language) -> str:
     names = list(dict.fromkeys(particle_name(tree, word, language) for word in its_particles))
     if not names:
-        return tree.lemmas[verb]
+        return without_enclitics(tree.lemmas[verb], language)
     particle = ("" if language.fuses_particles else " ").join(names)
     return joined(stem(tree, verb, particle, language), particle, language)

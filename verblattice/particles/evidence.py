@@ -75,13 +75,11 @@ def _translation(alignment: Alignment, links: list[Link], verb: int, particle: i
     if not candidates:
         return None
     best = max(candidates, key=lambda j: (j in of_verb, j in of_particle, j))
-    lemma = target.lemmas[best]
+    lemma = headwords.without_enclitics(target.lemmas[best], its_language)
     if target.heads:
         tree = Tree(target)
         particles = headwords.particles(tree, best, its_language)
         lemma = headwords.headword(tree, best, particles, its_language)
-    if its_language.has_enclitics:
-        lemma = lemma.partition(" ")[0]
     return lemma if len(lemma) <= MAX_WORD and has_letters(lemma) else None
 
 
