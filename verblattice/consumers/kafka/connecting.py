@@ -13,6 +13,7 @@ from kafka.errors import (
     AuthorizationError,
     KafkaError,
     KafkaTimeoutError,
+    RequestTimedOutError,
     SaslAuthenticationFailedError,
     UnsupportedSaslMechanismError,
 )
@@ -26,6 +27,7 @@ T = TypeVar("T")
 CONNECT_SECONDS = 3
 CALL_SECONDS = 15
 MAX_REQUEST_BYTES = 2**25
+_LOGIN_ERRORS = (SaslAuthenticationFailedError, UnsupportedSaslMechanismError)
 
 
 def within(seconds: float, call: Callable[..., T], *arguments: Any) -> T:
@@ -46,7 +48,7 @@ def within(seconds: float, call: Callable[..., T], *arguments: Any) -> T:
 
 
 def explain(broker: Broker, error: KafkaError) -> str:
-    if isinstance(error, SaslAuthenticationFailedError | UnsupportedSaslMechanismError):
+    if isinstance(error, _LOGIN_ERRORS):
         return f"Kafka at {broker.servers} refused the SASL user, password or mechanism"
     if isinstance(error, AuthorizationError):
         return f"Kafka at {broker.servers} denied access: {error}"
@@ -102,12 +104,15 @@ def producer(broker: Broker, **overrides: Any) -> AbstractContextManager[KafkaPr
 class _Causes(logging.Handler):
     """Why a first connection failed is only logged; what is raised is a bare timeout."""
 
-    last: BaseException | None = None
+    cause: BaseException | None = None
 
     def emit(self, record: logging.LogRecord) -> None:
         for argument in record.args or ():
-            if isinstance(argument, Exception) and not isinstance(argument, KafkaTimeoutError):
-                self.last = argument
+            # The attempt that the deadline cuts short says nothing about the ones before it.
+            is_timeout = isinstance(argument, KafkaTimeoutError | RequestTimedOutError)
+            if isinstance(argument, Exception) and not is_timeout:
+                is_better = self.cause is None or isinstance(argument, _LOGIN_ERRORS)
+                self.cause = argument if is_better else self.cause
 
 
 @contextmanager
@@ -126,10 +131,10 @@ def _client(kind: Callable[..., T], options: Any, close: Callable[[T], object]) 
     except KafkaError as error:
         for made in networks:  # Or each failed attempt would leave a thread behind.
             made.close()
-        if isinstance(causes.last, SaslAuthenticationFailedError | UnsupportedSaslMechanismError):
-            raise causes.last from None
+        if isinstance(causes.cause, _LOGIN_ERRORS):
+            raise causes.cause from None
         timed_out = isinstance(error, KafkaTimeoutError)
-        raise KafkaTimeoutError(_root_cause(causes.last)) if timed_out else error from None
+        raise KafkaTimeoutError(_root_cause(causes.cause)) if timed_out else error from None
     finally:
         logging.getLogger("kafka.net.manager").removeHandler(causes)
     try:
