@@ -1,6 +1,7 @@
 """Making kafka-python's clients, with safe defaults and around its faults."""
 
 import logging
+import re
 import ssl
 import threading
 from collections.abc import Callable, Iterator
@@ -147,7 +148,8 @@ def _client(kind: Callable[..., T], options: Any, close: Callable[[T], object]) 
 def _root_cause(error: BaseException | None) -> str:
     cause = str(error or "no answer").replace("KafkaConnectionError: ", "")
     # A broker that refuses a login hangs up, often before its reason has been read.
-    hint = "; check --tls, and the SASL user and password" * ("disconnected" in cause)
+    has_hung_up = re.search("disconnected|reset|pipe|EOF|closed", cause) is not None
+    hint = "; check --tls, and the SASL user and password" * has_hung_up
     return cause + hint
 
 
