@@ -13,6 +13,7 @@ lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 bench: .venv/tools
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[bench]'

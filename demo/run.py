@@ -67,8 +67,8 @@ def feed(target: Path, store: Path) -> None:
         for _ in range(120):
             time.sleep(1)
             with Store(store) as opened:
-                heads = [head for _, head in queries.heads(opened, Kind.PVCC)]
-            if sum(head.ranked.revision for head in heads if head.ranked) == end:
+                states = [state for _, state in queries.states(opened, Kind.PVCC)]
+            if sum(state.ranked.revision for state in states if state.ranked) == end:
                 break
 
 

@@ -28,7 +28,7 @@ settings.load_profile("seeded")
 def compiled_kernels():
     """Once, here, so that no test's patience is spent on the compiler."""
     from verblattice.lattice.lattice import Lattice
-    from verblattice.lattice.thresholds import Thresholds
+    from verblattice.records.thresholds import Thresholds
 
     lattice = Lattice.empty()
     lattice.merge(b"".join(b"\x93\x81\xa1a\xa3%03d\x03\xc0" % n for n in range(300)))

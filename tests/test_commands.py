@@ -17,7 +17,7 @@ from tests.support.data import (
 )
 from tests.support.programs import cli, free_port, records
 from verblattice import Corpus
-from verblattice.lattice.thresholds import Thresholds
+from verblattice.records.thresholds import Thresholds
 from verblattice.store.store import Store
 
 SAMPLE = REPOSITORY / "demo" / "clauses.jsonl"

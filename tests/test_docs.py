@@ -9,7 +9,7 @@ from typer.main import get_command
 from tests.support.data import REPOSITORY
 from verblattice.cli.main import app
 from verblattice.consumers.messages import MessageReader
-from verblattice.daemon.metrics import Metrics
+from verblattice.pipeline.metrics import Metrics
 from verblattice.records.intake import DECODERS
 from verblattice.records.profile import Profile
 

@@ -12,7 +12,7 @@ from tests.support.pairs import random_pairs
 from tests.support.programs import cli, records
 from tests.support.trees import conllu
 from verblattice import Corpus, VerblatticeError
-from verblattice.lattice.notation import spell
+from verblattice.records.notation import spell
 
 SAMPLE = REPOSITORY / "demo" / "clauses.jsonl"
 

@@ -12,8 +12,8 @@ from tests.support.data import as_lines, oracle_lists, random_clauses, write
 from tests.support.programs import cli, stored_lists
 from verblattice import Corpus, VerblatticeError
 from verblattice.consumers import files
-from verblattice.daemon import ingest
 from verblattice.formats import text
+from verblattice.pipeline import ingest
 
 CLAUSES = random_clauses(7, 600)
 

@@ -7,7 +7,7 @@ import time
 from tests.support.data import oracle_lists
 from tests.support.programs import cli, eventually, records, stored_lists
 from tests.support.stream import Stream
-from verblattice.lattice.thresholds import Thresholds
+from verblattice.records.thresholds import Thresholds
 
 
 def test_every_shard_advances_through_many_rebalances(cluster):

@@ -13,14 +13,14 @@ from tests.support.pairs import random_pairs
 from tests.support.programs import cli, eventually
 from tests.support.stream import routed
 from tests.support.trees import conllu
-from verblattice.consumers.kafka import batches
 from verblattice.consumers.messages import MessageReader
-from verblattice.daemon.metrics import REASONS
 from verblattice.errors import RecordError
 from verblattice.formats.json_lines import OneVerb
 from verblattice.formats.mazsola import Mazsola
 from verblattice.formats.treetagger import ExtractedLines
+from verblattice.kafka import batches
 from verblattice.lattice.lattice import Lattice
+from verblattice.pipeline.metrics import REASONS
 from verblattice.records.batch import Kind
 from verblattice.records.intake import DECODERS, Intake
 from verblattice.records.limits import MAX_MESSAGE_BYTES

@@ -7,11 +7,11 @@ from hypothesis import strategies as st
 
 from tests.support.data import SLOTS, oracle_lists, random_clauses
 from verblattice.errors import VerblatticeError
-from verblattice.lattice import notation
 from verblattice.lattice.lattice import Lattice
-from verblattice.lattice.thresholds import Thresholds
+from verblattice.records import notation
 from verblattice.records.limits import MAX_COUNT, TooLargeError
 from verblattice.records.rows import fold
+from verblattice.records.thresholds import Thresholds
 
 clauses = st.fixed_dictionaries(
     {

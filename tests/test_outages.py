@@ -14,8 +14,8 @@ from kafka.errors import KafkaError, TopicAlreadyExistsError
 from tests.support.data import oracle_lists, random_clauses
 from tests.support.programs import cli, eventually, get, stored_lists
 from tests.support.stream import Stream, routed
-from verblattice.consumers.broker import Broker
-from verblattice.consumers.kafka import clients, connecting
+from verblattice.kafka import clients, connecting
+from verblattice.kafka.broker import Broker
 from verblattice.records.clause import Clause
 from verblattice.records.intake import Intake
 from verblattice.records.profile import Profile

@@ -12,7 +12,7 @@ from tests.support.data import oracle_lists, shared
 from tests.support.programs import cli, eventually, stored_lists
 from tests.support.trees import conllu, read
 from verblattice import Corpus, VerblatticeError
-from verblattice.lattice.notation import spell
+from verblattice.records.notation import spell
 
 ODD = Path(__file__).parent / "data" / "odd-files"
 BREAD, HAY = "make + SBJ:baker + OBJ:bread", "eat + SBJ:goat + OBJ:hay"

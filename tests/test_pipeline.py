@@ -10,18 +10,18 @@ from hypothesis import strategies as st
 
 from tests.support.data import as_lists, oracle_lists, random_clauses
 from tests.support.programs import stored_lists
-from verblattice.daemon import worker as worker_module
-from verblattice.daemon.metrics import Metrics
-from verblattice.daemon.store_sink import StoreSink
-from verblattice.daemon.worker import Worker
 from verblattice.lattice.lattice import Lattice
-from verblattice.lattice.notation import json_spelling
-from verblattice.lattice.thresholds import Thresholds
+from verblattice.pipeline import worker as worker_module
+from verblattice.pipeline.metrics import Metrics
+from verblattice.pipeline.store_sink import StoreSink
+from verblattice.pipeline.worker import Worker
 from verblattice.records.clause import Clause
 from verblattice.records.intake import Intake, Tally
 from verblattice.records.limits import MAX_VERTICES
+from verblattice.records.notation import json_spelling
 from verblattice.records.profile import Profile
 from verblattice.records.published import Pvcc
+from verblattice.records.thresholds import Thresholds
 from verblattice.store.store import Store
 
 

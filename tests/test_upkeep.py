@@ -12,8 +12,8 @@ from tests.support.programs import cli, eventually, stored_lists
 from tests.support.stream import Stream
 from verblattice import Broker, Corpus
 from verblattice.consumers import route
-from verblattice.consumers.kafka.clients import Transactor
-from verblattice.daemon import carrying
+from verblattice.kafka.clients import Transactor
+from verblattice.pipeline import carrying
 from verblattice.records.rows import Row, Rows
 from verblattice.store.store import Store
 from verblattice.views.verdicts import Judge

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.data import as_lines, oracle_lists, random_clauses, write
 from tests.support.programs import cli, eventually, get, stored_lists
-from verblattice.lattice.thresholds import Thresholds
+from verblattice.records.thresholds import Thresholds
 
 CLAUSES = random_clauses(5, 500)
 

@@ -1,8 +1,8 @@
 """An always-current inventory of verb constructions, from a stream of parsed text."""
 
 from verblattice.api import Corpus, subscribe
-from verblattice.consumers.broker import Broker
 from verblattice.errors import VerblatticeError
+from verblattice.kafka.broker import Broker
 from verblattice.records.candidate import Verdict
 from verblattice.records.entry import Entry, Explanation
 from verblattice.records.published import Pvcc, VerbList, Vpc

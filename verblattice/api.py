@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from verblattice.consumers.broker import Broker
 from verblattice.consumers.sources import Sources
-from verblattice.daemon.settings import Counting
 from verblattice.errors import VerblatticeError
+from verblattice.kafka.broker import Broker
+from verblattice.pipeline.counting import Counting
 from verblattice.records.batch import Kind
 from verblattice.records.candidate import Method, Verdict
 from verblattice.records.entry import Entry, Explanation
@@ -52,7 +52,7 @@ class Corpus:
         max_vertices: int = MAX_VERTICES,
     ) -> "Summary":
         """As `verblattice ingest`. A refused record is a warning; a refused file raises."""
-        from verblattice.daemon.ingest import ingest
+        from verblattice.pipeline.ingest import ingest
 
         profile = Profile.requested(language, shards, free_fillers)
         counting = Counting(profile, stay, jump, min_frequency, max_length, max_vertices)
@@ -65,7 +65,7 @@ class Corpus:
     def verbs(self) -> dict[str, int]:
         """Each verb, and how many clauses it has."""
         with self._store() as store:
-            return {key.verb: head.occurrences for key, head in queries.heads(store, Kind.PVCC)}
+            return {key.verb: state.occurrences for key, state in queries.states(store, Kind.PVCC)}
 
     def pvccs(self, verb: str | None = None, limit: int | None = None) -> list[Pvcc]:
         """One verb's list, or every verb's; `limit` is for each."""
@@ -82,10 +82,12 @@ class Corpus:
         known: str | Path | None = None,
     ) -> list[Vpc]:
         """As `verblattice vpc --all`."""
+        from verblattice.formats.word_list import known_vpcs
         from verblattice.views.vpcs import vpcs
 
+        listed = known_vpcs(known) if known else None
         with self._store(Kind.VPC, verb) as store:
-            return vpcs(store, verb, None, method, group_first, min_frequency, known)
+            return vpcs(store, verb, None, method, group_first, min_frequency, listed)
 
     def entry(self, verb: str) -> Entry:
         """As `verblattice entry`."""
@@ -109,8 +111,9 @@ class Corpus:
         own_idioms: bool = False,
     ) -> list[Verdict]:
         """As `verblattice validate`."""
+        from verblattice.consumers.candidates import candidates_in, matcher
         from verblattice.consumers.files import Summary
-        from verblattice.views.verdicts import Judge, candidates_in, matcher
+        from verblattice.views.verdicts import Judge
 
         summary = Summary()
         with self._store() as store:
@@ -135,7 +138,7 @@ def subscribe(
     kafka: str | Broker, *verbs: str, follow: bool = True
 ) -> Iterator[tuple[str, VerbList[Any]]]:
     """As `verblattice subscribe`. Each list comes with its kind, "pvcc" or "vpc"."""
-    from verblattice.consumers.kafka import subscribing
+    from verblattice.kafka import subscribing
 
     broker = Broker(kafka) if isinstance(kafka, str) else kafka
     for kind, update in subscribing.subscribe(broker, verbs, follow):

@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 
 from benchmarks import oracle
-from verblattice.lattice.thresholds import Thresholds
+from verblattice.records.thresholds import Thresholds
 
 REPOSITORY = Path(__file__).parents[2]
 SHARED = REPOSITORY.parent / "shared" / "data"

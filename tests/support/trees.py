@@ -5,8 +5,8 @@ from collections import Counter
 from verblattice.clauses.extract import extract
 from verblattice.clauses.languages import language
 from verblattice.formats.conllu import Conllu
-from verblattice.lattice.notation import spell
 from verblattice.records.intake import Intake
+from verblattice.records.notation import spell
 
 
 def conllu(*sentences):

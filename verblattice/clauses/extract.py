@@ -19,7 +19,7 @@ def extract(sentence: Sentence, language: Language, skipped: Counter[str]) -> li
         skipped["sentences without a tree, whose words still count"] += 1
         return []
     tree, clauses = Tree(sentence), []
-    predicates = headwords.predicates(tree)
+    predicates = headwords.predicates(tree, language)
     if not predicates:
         skipped["sentences without a verb"] += 1
         return []

@@ -8,12 +8,13 @@ PARTICLE_SUBTYPES = ("prt", "preverb")
 SHORTEST_STEM = 3
 
 
-def predicates(tree: Tree) -> list[tuple[int, int]]:
+def predicates(tree: Tree, language: Language) -> list[tuple[int, int]]:
     """Each clause's verb, and the word that has its complements: itself, or its adjective."""
     found = []
     for word, tag in enumerate(tree.upos):
         if tag == "VERB" and tree.relations[word] not in NOT_A_HEAD:
-            found.append((word, _adjective_of(tree, word) if tree.lemmas[word] == "be" else word))
+            is_copula = tree.lemmas[word] in language.copulas
+            found.append((word, _adjective_of(tree, word) if is_copula else word))
         elif tree.relations[word] == "cop":
             if tree.upos[tree.heads[word]] == "ADJ":
                 found.append((word, tree.heads[word]))
@@ -38,14 +39,14 @@ def particles(tree: Tree, verb: int, language: Language) -> list[int]:
         for child in children:
             is_listed = tree.lemmas[child] in language.adverbial_particles
             if is_listed and child > verb and tree.relations[child] == "advmod":
-                return [child] if _belongs_to_verb(tree, verb, child) else []
+                return [child] if _belongs_to_verb(tree, verb, child, language) else []
     return found
 
 
-def _belongs_to_verb(tree: Tree, verb: int, adverb: int) -> bool:
+def _belongs_to_verb(tree: Tree, verb: int, adverb: int, language: Language) -> bool:
     """Not *met two years back*, or *stood far away*."""
-    own = (child for child in tree.children[adverb] if child < adverb)
-    return adverb - verb <= 3 and all(tree.lemmas[child] == "right" for child in own)
+    own = (tree.lemmas[child] for child in tree.children[adverb] if child < adverb)
+    return adverb - verb <= 3 and language.particle_intensifiers.issuperset(own)
 
 
 def particle_name(tree: Tree, particle: int, language: Language) -> str:

@@ -36,6 +36,14 @@ class Language:
     """Words in a list of idioms that, like articles, a text need not have."""
     noun_endings: frozenset[str] = _words()
     dative_adposition: str | None = None
+    copulas: frozenset[str] = _words()
+    """Those that a parser may tag as a full verb, with the adjective under them."""
+    gerund_ending: str = ""
+    marked_infinitive_tags: frozenset[str] = _words()
+    """The tags of infinitives that hold their marker inside them, as *teilzunehmen* does."""
+    past_participle_tags: frozenset[str] = _words()
+    particle_intensifiers: frozenset[str] = _words()
+    """Words that may stand before an adverbial particle, as in *come right back*."""
     has_enclitics: bool = False
     """Lemmatisers may then put the pronoun in the verb's lemma: *levantar él*."""
 
@@ -58,6 +66,10 @@ _ENGLISH = Language(
     pronominal=_words(
         "few here less little lot many more most much now one other same several such then there"
     ),
+    copulas=_words("be"),
+    past_participle_tags=_words("VBN"),
+    particle_intensifiers=_words("right"),
+    gerund_ending="ing",
     gerund_adpositions=_words("about against at for from in into of on to with"),
     adverbial_antecedents=_words(
         "day hour minute moment month morning night place reason time way week year"
@@ -82,6 +94,7 @@ _GERMAN = Language(
         for start in ("da", "wo")
         for adposition in "an auf aus für gegen in nach über um unter von".split()
     },
+    marked_infinitive_tags=_words("VVIZU"),
     expletive_subjects={"geben": _words("es 's s")},
 )
 
@@ -113,15 +126,6 @@ _TABLES = {
     "hu": _HUNGARIAN,
     "nl": Language(fuses_particles=True, reflexives=_words("zich zichzelf")),
     "af": Language(fuses_particles=True),
-}
-
-# Sets of fillers that a store can leave free in ready-made clauses. *maga* (oneself) and *egymás*
-# (each other) carry meaning, and so do postpositions with a person suffix, such as `felé|ő`.
-FILLER_PRESETS = {
-    "hu-pronouns": _words(
-        "én te ő mi ti ők ön önök ez az emez amaz ugyanez ugyanaz mindez mindaz aki ami amely "
-        "mely amelyik melyik ki valaki valami bárki bármi akárki akármi senki semmi mindenki"
-    )
 }
 
 

@@ -142,8 +142,8 @@ class SlotFinder:
             self._add("PRED", self._element(word))
 
     def _adverbial_clause(self, word: int) -> None:
-        tree = self._tree
-        if self._language.gerund_adpositions and tree.sentence.forms[word].endswith("ing"):
+        tree, ending = self._tree, self._language.gerund_ending
+        if ending and tree.sentence.forms[word].endswith(ending):
             for mark in tree.dependents(word, "mark")[:1]:
                 if tree.lemmas[mark] in self._language.gerund_adpositions and mark > self._verb:
                     self._add(tree.lemmas[mark], Element(None, None, (mark,)))
@@ -177,7 +177,8 @@ class SlotFinder:
         if tree.subtypes[verb] == "relcl" or (not self._is_passive and "aux" in relations):
             return False
         is_past = tree.feature(verb, "VerbForm") == "Part" and tree.feature(verb, "Tense") == "Past"
-        return self._is_passive or is_past or tree.sentence.xpos[verb] == "VBN"
+        is_tagged_so = tree.sentence.xpos[verb] in self._language.past_participle_tags
+        return self._is_passive or is_past or is_tagged_so
 
     def _has_object_gap(self, noun: int, words: list[int], relations: set[str]) -> bool:
         """*the decision she made*"""
@@ -202,7 +203,7 @@ class SlotFinder:
         )
 
     def _has_infixed_marker(self, word: int) -> bool:
-        return self._tree.sentence.xpos[word] == "VVIZU"  # *teilzunehmen*
+        return self._tree.sentence.xpos[word] in self._language.marked_infinitive_tags
 
     def _adposition(self, words: list[int]) -> tuple[str, tuple[int, ...]]:
         tree = self._tree

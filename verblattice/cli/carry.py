@@ -1,6 +1,6 @@
 from verblattice.cli.options import StorePath, broker_options, including, required
 from verblattice.cli.output import counted, progress_bars, say
-from verblattice.consumers.broker import Broker
+from verblattice.kafka.broker import Broker
 
 
 @including(broker=broker_options)
@@ -9,7 +9,7 @@ def carry(store: StorePath, broker: Broker | None) -> None:
 
     The store is left as it is. If this is interrupted, run it again.
     """
-    from verblattice.daemon.carrying import carry
+    from verblattice.pipeline.carrying import carry
     from verblattice.store.store import Store
 
     with Store(store) as opened, progress_bars() as progress:

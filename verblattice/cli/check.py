@@ -7,7 +7,7 @@ from verblattice.terminal import printable
 
 def check(store: StorePath) -> None:
     """Recount every list from the store's logs, and compare. It changes nothing."""
-    from verblattice.daemon.check import faults
+    from verblattice.pipeline.check import faults
     from verblattice.store.store import Store
 
     with Store(store) as opened, progress_bars() as progress:

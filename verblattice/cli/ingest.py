@@ -2,7 +2,7 @@ from verblattice.cli.options import StorePath, counting_options, including, sour
 from verblattice.cli.output import progress_bars
 from verblattice.cli.reporting import conclude, report
 from verblattice.consumers.sources import Sources
-from verblattice.daemon.settings import Counting
+from verblattice.pipeline.counting import Counting
 
 
 @including(sources=source_options, counting=counting_options)
@@ -11,7 +11,7 @@ def ingest(store: StorePath, sources: Sources, counting: Counting) -> None:
 
     What was read before is not counted again. With no file, it only ranks the store anew.
     """
-    from verblattice.daemon.ingest import ingest
+    from verblattice.pipeline.ingest import ingest
 
     with progress_bars() as progress:
         summary = ingest(store, sources, counting, report, progress)

@@ -11,10 +11,10 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Option
 
-from verblattice.consumers.broker import Broker, Mechanism
 from verblattice.consumers.sources import Sources
-from verblattice.daemon.settings import Counting
 from verblattice.errors import VerblatticeError
+from verblattice.kafka.broker import Broker, Mechanism
+from verblattice.pipeline.counting import Counting
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
 

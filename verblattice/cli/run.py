@@ -21,9 +21,10 @@ from verblattice.cli.options import (
     including,
     setting,
 )
-from verblattice.consumers.broker import Broker
-from verblattice.daemon.settings import Counting, Settings
+from verblattice.daemon.settings import Settings
 from verblattice.errors import VerblatticeError
+from verblattice.kafka.broker import Broker
+from verblattice.pipeline.counting import Counting
 
 
 def _read_config(context: typer.Context, path: Path | None) -> Path | None:

@@ -11,8 +11,8 @@ from verblattice.cli.options import (
 )
 from verblattice.cli.output import progress_bars
 from verblattice.cli.reporting import conclude, report
-from verblattice.consumers.broker import Broker
 from verblattice.consumers.sources import Sources
+from verblattice.kafka.broker import Broker
 from verblattice.records.profile import Profile
 
 
@@ -31,7 +31,7 @@ def send(
     What was sent before is not sent again, so an interrupted send can simply be repeated.
     """
     from verblattice.consumers.files import FileReader
-    from verblattice.consumers.kafka.sending import KafkaSink
+    from verblattice.consumers.kafka_sink import KafkaSink
 
     files, request = sources.some_files(), Profile.requested(language)
     with KafkaSink.opened(required(broker), request) as sink, progress_bars() as progress:

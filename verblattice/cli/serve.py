@@ -7,9 +7,9 @@ from verblattice.cli.output import say
 
 def serve(store: StorePath, http: Http = DEFAULT_HTTP) -> None:
     """Serve the page and the JSON API on a store. It only reads."""
-    from verblattice.daemon.http import serving
     from verblattice.store.store import Store
     from verblattice.web.routes import reader_routes
+    from verblattice.web.server import serving
 
     with Store(store):
         pass  # A mistyped name is refused now, rather than at the first request.

@@ -4,7 +4,7 @@ import typer
 
 from verblattice.cli.columns import show_update, wants_table
 from verblattice.cli.options import broker_options, including, required
-from verblattice.consumers.broker import Broker
+from verblattice.kafka.broker import Broker
 
 
 @including(broker=broker_options)
@@ -19,7 +19,7 @@ def subscribe(
     ] = None,
 ) -> None:
     """Print the published lists, and then each change as it comes."""
-    from verblattice.consumers.kafka.subscribing import subscribe
+    from verblattice.kafka.subscribing import subscribe
 
     for kind, update in subscribe(required(broker), verbs or (), follow=not once):
         show_update(kind, update, wants_table(output))

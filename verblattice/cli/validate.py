@@ -35,9 +35,10 @@ def validate(
     output: Output = "table",
 ) -> None:
     """Say of each candidate whether it is idiomatic or literal in its context."""
+    from verblattice.consumers.candidates import candidates_in, matcher
     from verblattice.consumers.files import Summary
     from verblattice.store.store import Store
-    from verblattice.views.verdicts import Judge, candidates_in, matcher
+    from verblattice.views.verdicts import Judge
 
     summary = Summary()
     with Store(store) as opened:
@@ -57,9 +58,9 @@ def candidates(
 
     Without --idioms, it looks for the store's pVCCs that have fillers.
     """
+    from verblattice.consumers.candidates import candidates_in, matcher
     from verblattice.consumers.files import Summary
     from verblattice.store.store import Store
-    from verblattice.views.verdicts import candidates_in, matcher
 
     with Store(store) as opened:
         finder, summary = matcher(opened, idioms), Summary()

@@ -25,14 +25,16 @@ def vpc(
     output: Output = "table",
 ) -> None:
     """Print verb-particle constructions and their translations."""
+    from verblattice.formats.word_list import known_vpcs
     from verblattice.store import queries
     from verblattice.store.store import Store
     from verblattice.views.vpcs import vpcs
 
+    listed = known_vpcs(known) if known else None
     with Store(store) as opened:
         for caveat in queries.caveats(opened, Kind.VPC, verb):
             say(caveat)
         limit = None if whole else TOP
-        records = vpcs(opened, verb, limit, method, group_first, min_frequency, known)
+        records = vpcs(opened, verb, limit, method, group_first, min_frequency, listed)
         marks = (KNOWN,) if known else ()
         show(records, output, TABLES[Kind.VPC] + marks, SHEETS[Kind.VPC] + marks)

@@ -1,1 +1,1 @@
-"""The loop, the periodic worker, publishing, metrics and HTTP."""
+"""The long-running process: its loop, its two kinds of input, and its health."""

@@ -2,11 +2,11 @@
 
 import msgspec
 
-from verblattice.consumers.kafka.clients import Message, Transactor
-from verblattice.consumers.kafka.deployment import ANSWERED, VERDICTS, Deployment
 from verblattice.daemon.loop import Daemon
+from verblattice.kafka.clients import Message, Transactor
+from verblattice.kafka.deployment import ANSWERED, VERDICTS, Deployment
 from verblattice.records.batch import Batch
-from verblattice.store import log, questions
+from verblattice.store import log, pending_candidates
 from verblattice.store.store import Cursors
 from verblattice.views.verdicts import Judge
 
@@ -14,14 +14,16 @@ SLICE_CANDIDATES = 1_000
 _KEY = b"offset"
 
 
-def keep_questions(cursors: Cursors, words_shard: int, read: list[tuple[int, Batch]]) -> None:
+def keep_candidates(cursors: Cursors, words_shard: int, read: list[tuple[int, Batch]]) -> None:
     """Call it before the batches, each here with its ledger offset, are appended."""
     sentences = log.get_shard(cursors, words_shard).examples
     for offset, batch in read:
         if batch.shard == words_shard:
             sentences += len(batch.examples)
             if batch.candidates:
-                questions.add(cursors, questions.Questions(offset, sentences, batch.candidates))
+                pending_candidates.add(
+                    cursors, pending_candidates.Pending(offset, sentences, batch.candidates)
+                )
 
 
 class Answerer:
@@ -38,16 +40,16 @@ class Answerer:
             return
         store, metrics = self._daemon.store, self._daemon.metrics
         with store.reading() as cursors:
-            waiting = questions.oldest(cursors, SLICE_CANDIDATES)
+            waiting = pending_candidates.oldest(cursors, SLICE_CANDIDATES)
         self.is_busy = bool(waiting)
         if unanswered := [batch for batch in waiting if batch.offset > self._answered]:
             with metrics.verdict_time.time():
                 self._publish(unanswered)
         if waiting:
             with store.writing() as cursors:
-                questions.drop_through(cursors, self._answered)
+                pending_candidates.drop_through(cursors, self._answered)
 
-    def _publish(self, batches: list[questions.Questions]) -> None:
+    def _publish(self, batches: list[pending_candidates.Pending]) -> None:
         verdicts = []
         for batch in batches:
             if batch.sentences != self._judge.sentences:

@@ -7,9 +7,9 @@ from typing import Any
 
 from verblattice.consumers.files import FileReader
 from verblattice.consumers.folder import Folder
-from verblattice.daemon.job import Update
 from verblattice.daemon.loop import Daemon
-from verblattice.daemon.store_sink import StoreSink
+from verblattice.pipeline.job import Update
+from verblattice.pipeline.store_sink import StoreSink
 from verblattice.records.batch import Kind
 from verblattice.records.decoding import Problem
 from verblattice.records.published import VerbList

@@ -8,16 +8,16 @@ from contextlib import ExitStack, contextmanager
 import xxhash
 from kafka.errors import KafkaError
 
-from verblattice.consumers.broker import Broker
-from verblattice.consumers.kafka import router_process
-from verblattice.consumers.kafka.connecting import explain
-from verblattice.consumers.kafka.deployment import LEDGER, Deployment
-from verblattice.consumers.kafka.routing import Report
-from verblattice.daemon.job import Update
+from verblattice.consumers import router_process
+from verblattice.consumers.routing import Report
 from verblattice.daemon.loop import Daemon
 from verblattice.daemon.owner import Owner
 from verblattice.errors import VerblatticeError
+from verblattice.kafka.broker import Broker
+from verblattice.kafka.connecting import explain
+from verblattice.kafka.deployment import LEDGER, Deployment
 from verblattice.logs import LogFormat
+from verblattice.pipeline.job import Update
 from verblattice.records.intake import Tally
 
 RETRY_SECONDS = 1

@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from verblattice.daemon.health import Health
-from verblattice.daemon.http import operator_routes, serving
-from verblattice.daemon.metrics import Metrics
+from verblattice.daemon.probes import operator_routes
 from verblattice.daemon.settings import Settings
-from verblattice.daemon.worker import Publish, Worker
+from verblattice.pipeline.metrics import Metrics
+from verblattice.pipeline.worker import Publish, Worker
 from verblattice.store.store import Store
 from verblattice.web.routes import reader_routes
+from verblattice.web.server import serving
 
 logger = logging.getLogger(__name__)
 

@@ -10,18 +10,18 @@ import msgspec
 from kafka import TopicPartition
 from kafka.errors import OffsetOutOfRangeError
 
-from verblattice.consumers.kafka.clients import Transactor
-from verblattice.consumers.kafka.deployment import LEDGER, PROBE_SECONDS, Deployment
-from verblattice.consumers.kafka.group import Member
-from verblattice.daemon import publishing
-from verblattice.daemon.answering import Answerer, keep_questions
-from verblattice.daemon.job import Update
+from verblattice.daemon.answering import Answerer, keep_candidates
 from verblattice.daemon.loop import Daemon
-from verblattice.daemon.worker import Worker
 from verblattice.errors import StoreError, VerblatticeError
+from verblattice.kafka.clients import Transactor
+from verblattice.kafka.deployment import LEDGER, PROBE_SECONDS, Deployment
+from verblattice.kafka.group import Member
+from verblattice.pipeline import publishing
+from verblattice.pipeline.job import Update
+from verblattice.pipeline.worker import Worker
 from verblattice.records.batch import LEDGER_VERSION, Batch
-from verblattice.store import log, tenure
-from verblattice.store.heads import Edition, VerbKey
+from verblattice.store import log, shard_leases
+from verblattice.store.verb_state import Edition, VerbKey
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class Owner:
     def close(self) -> None:
         self._worker.pause()
         with self._shard_clients, self._membership, suppress(StoreError):
-            tenure.renew(self._daemon.store, (), 0)
+            shard_leases.renew(self._daemon.store, (), 0)
 
     def pull(self, timeout: float) -> None:
         try:
@@ -121,7 +121,7 @@ class Owner:
         read = [(r.offset, batch) for rs in polled.values() for r in rs if (batch := _decode(r))]
         batches = [batch for _, batch in read]
         with self._daemon.metrics.commit_time.time(), self._daemon.store.writing() as cursors:
-            keep_questions(cursors, self._daemon.store.about.profile.words_shard, read)
+            keep_candidates(cursors, self._daemon.store.about.profile.words_shard, read)
             log.append(cursors, batches)
             for _, shard in polled:
                 state = log.get_shard(cursors, shard)
@@ -149,7 +149,7 @@ class Owner:
         current = {shard for _, shard in self._assignment or () if shard not in self._catching_up}
         seconds = self._deployment.broker.session_timeout
         if current != self._leased or time.monotonic() > self._leased_at + seconds / 3:
-            tenure.renew(self._daemon.store, current, seconds)
+            shard_leases.renew(self._daemon.store, current, seconds)
             self._leased, self._leased_at = current, time.monotonic()
         self._daemon.health.set("shards", trouble)
         self._daemon.metrics.lag.labels("ledger").set(self._member.lag())

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from verblattice.lattice.concordance import Concordance
-from verblattice.lattice.notation import SUBJECTS, Slots, in_reading_order, spell
 from verblattice.lattice.tables import Table
 from verblattice.records.entry import Construction, Origin
+from verblattice.records.notation import SUBJECTS, Slots, in_reading_order, spell
 from verblattice.records.published import Pvcc
 
 LEAST_FREQUENCY = 3

@@ -7,10 +7,10 @@ import numpy as np
 from verblattice.lattice.concordance import Concordance
 from verblattice.lattice.lattice import Lattice, rules_of
 from verblattice.lattice.lookup import find_vertex, next_step
-from verblattice.lattice.notation import SUBJECTS, Slots, in_reading_order, spell
 from verblattice.lattice.tables import LISTED, NONE, ROOT
-from verblattice.lattice.thresholds import Thresholds
 from verblattice.records.entry import Explanation, Move, Neighbour, Step
+from verblattice.records.notation import SUBJECTS, Slots, in_reading_order, spell
+from verblattice.records.thresholds import Thresholds
 
 SHOWN_NEIGHBOURS = 6
 

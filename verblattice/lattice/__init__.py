@@ -1,1 +1,1 @@
-"""Double cubes, ⊕ and jump-and-stay. Only `thresholds` and `notation` load without numba."""
+"""Double cubes, ⊕, ⊖ and jump-and-stay, as numba kernels."""

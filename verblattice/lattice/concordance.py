@@ -8,8 +8,8 @@ import numpy as np
 
 from verblattice.lattice.lattice import Lattice
 from verblattice.lattice.lookup import find_element, list_clauses
-from verblattice.lattice.notation import Slots
 from verblattice.lattice.tables import FIRST_ELEMENT, NONE, Table, columns
+from verblattice.records.notation import Slots
 
 _CLAUSE = columns(size="i4", count="i4", example="i4")
 _CELL = columns(clause="i4", element="i4", slot="i4")

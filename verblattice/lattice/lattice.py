@@ -16,10 +16,10 @@ from verblattice.lattice.jump_and_stay import Rules, collect_changes, decide_jum
 from verblattice.lattice.merge import HEADROOM, merge
 from verblattice.lattice.spelling import write_rows
 from verblattice.lattice.tables import FULL_LOAD, LISTED, NONE, QUEUED, ROOT, Table, Tables
-from verblattice.lattice.thresholds import Thresholds
 from verblattice.lattice.trie import copy_edges
 from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_CUBE, TooLargeError
 from verblattice.records.rows import Rows
+from verblattice.records.thresholds import Thresholds
 
 GROWTH, SLACK, TRIMMED_LOAD = 1.25, 1.04, 0.77
 SPARE = 3 * HEADROOM

@@ -7,10 +7,10 @@ import msgpack
 import msgspec
 from msgspec import Struct
 
-from verblattice.lattice.thresholds import Thresholds
 from verblattice.particles.evidence import Evidence
 from verblattice.particles.translations import MIN_FREQUENCY, ranked_translations
 from verblattice.records.rows import Row, Rows
+from verblattice.records.thresholds import Thresholds
 
 BYTES_AN_ENTRY = 200
 

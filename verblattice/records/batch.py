@@ -4,8 +4,8 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from verblattice.lattice.notation import Slots
 from verblattice.records.candidate import Candidate
+from verblattice.records.notation import Slots
 
 LEDGER_VERSION = 1
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from verblattice.lattice.notation import Slots
+from verblattice.records.notation import Slots
 from verblattice.records.published import Vpc
 
 Origin = Literal["pvcc", "frame", "alternatives", "commonest"]

@@ -8,12 +8,19 @@ from unicodedata import normalize
 import msgspec
 from msgspec import Struct
 
-from verblattice.clauses.languages import FILLER_PRESETS
 from verblattice.errors import VerblatticeError
 
 DEFAULT_SHARDS = 8
 MAX_SHARDS = 128
 
+# Sets of fillers that a store can leave free in ready-made clauses. *maga* (oneself) and *egymás*
+# (each other) carry meaning, and so do postpositions with a person suffix, such as `felé|ő`.
+FILLER_PRESETS = {
+    "hu-pronouns": (
+        "én te ő mi ti ők ön önök ez az emez amaz ugyanez ugyanaz mindez mindaz aki ami amely "
+        "mely amelyik melyik ki valaki valami bárki bármi akárki akármi senki semmi mindenki"
+    ).split()
+}
 _SHORT_CODES = {"eng": "en", "deu": "de", "ger": "de", "spa": "es", "hun": "hu"}
 _NAMES = {
     "language": "--language",

@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 import msgspec
 from msgspec import Struct
 
-from verblattice.lattice.notation import Slots, in_reading_order, json_spelling, spell
 from verblattice.records.batch import Kind
+from verblattice.records.notation import Slots, in_reading_order, json_spelling, spell
 from verblattice.records.rows import Row
 
 TOP = 20

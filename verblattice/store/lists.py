@@ -3,8 +3,8 @@
 import msgspec
 
 from verblattice.records.rows import Row, Rows, fold
-from verblattice.store.heads import Head, VerbKey, delete_under, each_under
 from verblattice.store.store import Cursors
+from verblattice.store.verb_state import VerbKey, VerbState, delete_under, each_under
 
 MAX_PARTS = 500
 
@@ -15,19 +15,19 @@ def read(cursors: Cursors, key: VerbKey) -> list[Row]:
     return fold(_decode(part) for _, part in each_under(cursors.lists, key.numbered()))
 
 
-def is_due_for_rewrite(head: Head, changes: Rows) -> bool:
-    return head.list_parts >= MAX_PARTS or head.list_rows + changes.count > 3 * head.listed + 100
+def is_due_for_rewrite(state: VerbState, changes: Rows) -> bool:
+    return state.list_parts >= MAX_PARTS or state.list_rows + changes.count > 3 * state.listed + 100
 
 
-def append(cursors: Cursors, key: VerbKey, head: Head, changes: Rows) -> None:
+def append(cursors: Cursors, key: VerbKey, state: VerbState, changes: Rows) -> None:
     if changes.count:
-        cursors.lists.put(key.numbered(head.list_parts), msgspec.msgpack.encode(changes))
-        head.list_parts += 1
-        head.list_rows += changes.count
+        cursors.lists.put(key.numbered(state.list_parts), msgspec.msgpack.encode(changes))
+        state.list_parts += 1
+        state.list_rows += changes.count
 
 
-def rewrite(cursors: Cursors, key: VerbKey, head: Head, whole: Rows) -> None:
-    if head.list_parts:
+def rewrite(cursors: Cursors, key: VerbKey, state: VerbState, whole: Rows) -> None:
+    if state.list_parts:
         delete_under(cursors.lists, key.numbered())
-    head.list_parts = head.list_rows = 0
-    append(cursors, key, head, whole)
+    state.list_parts = state.list_rows = 0
+    append(cursors, key, state, whole)

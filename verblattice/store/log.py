@@ -17,8 +17,15 @@ from msgspec import Struct
 
 from verblattice.records.batch import Batch, Chunk, Kind
 from verblattice.store import words
-from verblattice.store.heads import NO_CHUNK, Head, VerbKey, decode_head, each_head, encode_head
 from verblattice.store.store import Cursors
+from verblattice.store.verb_state import (
+    NO_CHUNK,
+    VerbKey,
+    VerbState,
+    decode_state,
+    each_state,
+    encode_state,
+)
 
 _KEY = struct.Struct(">BQ")
 # A chunk starts with the number of the verb's chunk before it, the revision that one reached, and
@@ -39,8 +46,8 @@ def get_shard(cursors: Cursors, shard: int) -> ShardState:
     return ShardState() if packed is None else msgspec.msgpack.decode(packed, type=ShardState)
 
 
-def put_shard(cursors: Cursors, shard: int, state: ShardState) -> None:
-    cursors.shards.put(bytes((shard,)), msgspec.msgpack.encode(state))
+def put_shard(cursors: Cursors, shard: int, totals: ShardState) -> None:
+    cursors.shards.put(bytes((shard,)), msgspec.msgpack.encode(totals))
 
 
 def append(cursors: Cursors, batches: Iterable[Batch]) -> None:
@@ -48,25 +55,25 @@ def append(cursors: Cursors, batches: Iterable[Batch]) -> None:
     for batch in batches:
         by_shard[batch.shard].append(batch)
     for shard, its_batches in by_shard.items():
-        state = get_shard(cursors, shard)
+        totals = get_shard(cursors, shard)
         if not any(batch.chunks for batch in its_batches):  # It is the words shard.
             words.index(
-                cursors, (s for batch in its_batches for s in batch.examples), state.examples
+                cursors, (s for batch in its_batches for s in batch.examples), totals.examples
             )
-        _append_chunks(cursors, shard, state, _with_examples(cursors, shard, state, its_batches))
-        put_shard(cursors, shard, state)
+        _append_chunks(cursors, shard, totals, _with_examples(cursors, shard, totals, its_batches))
+        put_shard(cursors, shard, totals)
 
 
 def _with_examples(
-    cursors: Cursors, shard: int, state: ShardState, batches: list[Batch]
+    cursors: Cursors, shard: int, totals: ShardState, batches: list[Batch]
 ) -> dict[tuple[Kind, str], Chunk]:
     """Store the batches' examples, and join their chunks into one for each log."""
     joined: dict[tuple[Kind, str], Chunk] = {}
     for batch in batches:
-        base = msgspec.msgpack.encode(state.examples) if batch.examples else b""
-        examples = enumerate(batch.examples, state.examples)
+        base = msgspec.msgpack.encode(totals.examples) if batch.examples else b""
+        examples = enumerate(batch.examples, totals.examples)
         cursors.examples.putmulti((_KEY.pack(shard, number), packed) for number, packed in examples)
-        state.examples += len(batch.examples)
+        totals.examples += len(batch.examples)
         for chunk in batch.chunks:
             if whole := joined.get(key := (chunk.kind, chunk.verb)):
                 whole.records += chunk.records
@@ -79,31 +86,31 @@ def _with_examples(
 
 
 def _append_chunks(
-    cursors: Cursors, shard: int, state: ShardState, chunks: dict[tuple[Kind, str], Chunk]
+    cursors: Cursors, shard: int, totals: ShardState, chunks: dict[tuple[Kind, str], Chunk]
 ) -> None:
-    get_head, put_head, put_chunk = cursors.heads.get, cursors.heads.put, cursors.log.put
-    for number, chunk in enumerate(chunks.values(), state.chunks):
+    get_state, put_state, put_chunk = cursors.heads.get, cursors.heads.put, cursors.log.put
+    for number, chunk in enumerate(chunks.values(), totals.chunks):
         key = bytes((shard, chunk.kind)) + chunk.verb.encode()
-        packed = get_head(key)
-        head = Head() if packed is None else decode_head(packed)
+        packed = get_state(key)
+        state = VerbState() if packed is None else decode_state(packed)
         put_chunk(
             _KEY.pack(shard, number),
-            _LINK.pack(head.last_chunk, head.records, chunk.kind) + chunk.packed,
+            _LINK.pack(state.last_chunk, state.records, chunk.kind) + chunk.packed,
         )
-        head.last_chunk = number
-        head.records += chunk.records
-        head.occurrences += chunk.occurrences
-        put_head(key, encode_head(head))
-    state.chunks += len(chunks)
-    state.clauses += sum(chunk.occurrences for chunk in chunks.values() if chunk.kind == Kind.PVCC)
+        state.last_chunk = number
+        state.records += chunk.records
+        state.occurrences += chunk.occurrences
+        put_state(key, encode_state(state))
+    totals.chunks += len(chunks)
+    totals.clauses += sum(chunk.occurrences for chunk in chunks.values() if chunk.kind == Kind.PVCC)
 
 
-def read(cursors: Cursors, key: VerbKey, head: Head, start: int, stop: int) -> bytes:
+def read(cursors: Cursors, key: VerbKey, state: VerbState, start: int, stop: int) -> bytes:
     """The verb's records from revision `start` to `stop`.
 
     They are MessagePack arrays. An integer among them is the base of the example numbers after it.
     """
-    chunks, number, end = [], head.last_chunk, head.records
+    chunks, number, end = [], state.last_chunk, state.records
     while end > start:
         chunk = cursors.log.get(_KEY.pack(key.shard, number))
         number, first, _ = _LINK.unpack_from(chunk)
@@ -145,8 +152,8 @@ def _cut(packed: bytes, start: int, stop: int) -> bytes:
 def chunk_owners(cursors: Cursors, shard: int) -> list[VerbKey]:
     """Whose each of the shard's chunks is, in their order."""
     owners = {}
-    for key, head in (pair for kind in Kind for pair in each_head(cursors, shard, kind)):
-        number = head.last_chunk
+    for key, state in (pair for kind in Kind for pair in each_state(cursors, shard, kind)):
+        number = state.last_chunk
         while number != NO_CHUNK:
             owners[number] = key
             number, _, _ = _LINK.unpack_from(cursors.log.get(_KEY.pack(shard, number)))

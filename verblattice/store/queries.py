@@ -9,9 +9,9 @@ from verblattice.errors import UnknownVerbError
 from verblattice.records.batch import Kind
 from verblattice.records.limits import MAX_VERB
 from verblattice.records.published import ranked
-from verblattice.store import lists, tenure
-from verblattice.store.heads import Head, VerbKey, each_head, get_head
+from verblattice.store import lists, shard_leases
 from verblattice.store.store import Store
+from verblattice.store.verb_state import VerbKey, VerbState, each_state, get_state
 
 
 def key_of(store: Store, kind: Kind, verb: str) -> VerbKey:
@@ -20,16 +20,16 @@ def key_of(store: Store, kind: Kind, verb: str) -> VerbKey:
     return VerbKey(store.about.profile.shard_of(verb), kind, verb)
 
 
-def head_of(store: Store, key: VerbKey) -> Head | None:
+def state_of(store: Store, key: VerbKey) -> VerbState | None:
     with store.reading() as cursors:
-        return get_head(cursors, key)
+        return get_state(cursors, key)
 
 
-def heads(store: Store, kind: Kind) -> list[tuple[VerbKey, Head]]:
+def states(store: Store, kind: Kind) -> list[tuple[VerbKey, VerbState]]:
     """Of all verbs, in their order."""
     with store.reading() as cursors:
         shards = range(store.about.profile.shard_count)
-        found = [pair for shard in shards for pair in each_head(cursors, shard, kind)]
+        found = [pair for shard in shards for pair in each_state(cursors, shard, kind)]
     return sorted(found, key=lambda pair: pair[0].verb)
 
 
@@ -37,14 +37,14 @@ def known_key(store: Store, verb: str) -> VerbKey:
     """Raises, with near matches, unless the store has something on the verb."""
     for spelling in (verb, verb.strip().lower()):
         key = key_of(store, Kind.PVCC, spelling)
-        if any(head_of(store, key._replace(kind=kind)) for kind in Kind):
+        if any(state_of(store, key._replace(kind=kind)) for kind in Kind):
             return key
-    near, doubt = near_matches(store, verb), tenure.caveat(store, [key.shard])
+    near, doubt = near_matches(store, verb), shard_leases.caveat(store, [key.shard])
     raise UnknownVerbError(" ".join(filter(None, (_nothing_on(verb, near), doubt))), near)
 
 
 def near_matches(store: Store, verb: str) -> list[str]:
-    by_folded = {folded(key.verb): key.verb for kind in Kind for key, _ in heads(store, kind)}
+    by_folded = {folded(key.verb): key.verb for kind in Kind for key, _ in states(store, kind)}
     return [
         by_folded[match] for match in get_close_matches(folded(verb)[:MAX_VERB], by_folded, 5, 0.7)
     ]
@@ -64,32 +64,34 @@ def _nothing_on(verb: str, near: list[str]) -> str:
 def caveats(store: Store, kind: Kind, verb: str | None, if_empty: bool = True) -> Iterator[str]:
     """Why an answer may be less than it seems."""
     shards = range(store.about.profile.shard_count)
-    doubt = tenure.caveat(store, shards if verb is None else [key_of(store, kind, verb).shard])
+    doubt = shard_leases.caveat(
+        store, shards if verb is None else [key_of(store, kind, verb).shard]
+    )
     if doubt:
         yield doubt
     if verb is None:
-        asked = heads(store, kind)
-    elif head := head_of(store, key := key_of(store, kind, verb)):
-        asked = [(key, head)]
+        asked = states(store, kind)
+    elif state := state_of(store, key := key_of(store, kind, verb)):
+        asked = [(key, state)]
     else:
         if if_empty:
-            is_known = any(head_of(store, key._replace(kind=other)) for other in Kind)
+            is_known = any(state_of(store, key._replace(kind=other)) for other in Kind)
             lack = f"The store has no {kind.label} list for {verb!r}."
             yield lack if is_known else _nothing_on(verb, near_matches(store, verb))
         return
-    if suspended := [key.verb for key, head in asked if head.suspended_at]:
+    if suspended := [key.verb for key, state in asked if state.suspended_at]:
         yield f"Past --max-vertices, and so not up to date: {', '.join(suspended[:20])}."
     thresholds = store.about.thresholds
     if behind := sum(not (h.suspended_at or h.is_current(thresholds)) for _, h in asked):
         yield f"Lists that `run` or `ingest` has yet to bring up to date: {behind:,}."
-    elif if_empty and verb and not any(head.listed or head.suspended_at for _, head in asked):
+    elif if_empty and verb and not any(state.listed or state.suspended_at for _, state in asked):
         yield f"The published list of {verb!r} is empty, at f = {asked[0][1].occurrences:,}."
 
 
 def constructions(store: Store, kind: Kind, verb: str | None, limit: int | None) -> Iterator[Any]:
     """The top of one verb's list, or of every verb's."""
     if verb is None:
-        keys = [key for key, head in heads(store, kind) if head.listed]
+        keys = [key for key, state in states(store, kind) if state.listed]
     else:
         keys = [key_of(store, kind, verb)]
     for key in keys:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from verblattice.store.heads import Head, VerbKey, delete_under, each_under
 from verblattice.store.store import Cursors
+from verblattice.store.verb_state import VerbKey, VerbState, delete_under, each_under
 
 # A value needs a run of free pages, and short runs are easier to find again.
 PIECE = 2**18 - 16
@@ -11,9 +11,9 @@ MIN_TAIL = 256
 """Fewer records are replayed faster than a snapshot is written."""
 
 
-def is_due(head: Head) -> bool:
-    stored = head.snapshot.revision if head.snapshot else 0
-    return head.records - stored >= max(MIN_TAIL, stored // 4)
+def is_due(state: VerbState) -> bool:
+    stored = state.snapshot.revision if state.snapshot else 0
+    return state.records - stored >= max(MIN_TAIL, stored // 4)
 
 
 def read(cursors: Cursors, key: VerbKey, part: int) -> list[memoryview]:

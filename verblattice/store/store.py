@@ -12,8 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from verblattice.errors import StoreError, VerblatticeError
-from verblattice.lattice.thresholds import Thresholds
 from verblattice.records.profile import Profile
+from verblattice.records.thresholds import Thresholds
 
 FORMAT_VERSION = 1
 DATA_FILE, LOCK_FILE = "data.mdb", "writer.lock"

@@ -12,8 +12,8 @@ import msgspec
 
 from verblattice.records.candidate import POSTING_STEP, Words, word_length
 from verblattice.records.limits import MAX_VERB
-from verblattice.store.heads import each_under
 from verblattice.store.store import Cursors
+from verblattice.store.verb_state import each_under
 
 FULL_BYTES = 1_500
 _OPEN = b"\xff" * 8

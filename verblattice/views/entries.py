@@ -13,15 +13,15 @@ from verblattice.entries.choosing import Background, Choice, Chooser
 from verblattice.entries.citing import citations
 from verblattice.entries.explaining import Explainer
 from verblattice.errors import VerblatticeError
-from verblattice.lattice import notation
 from verblattice.lattice.concordance import Concordance
 from verblattice.lattice.lattice import Clauses, Lattice
+from verblattice.records import notation
 from verblattice.records.batch import Example, Kind
 from verblattice.records.entry import Entry, Explanation, Filler
 from verblattice.records.published import Pvcc
-from verblattice.store import lists, log, queries, snapshots, tenure
-from verblattice.store.heads import Head, VerbKey, each_head, get_head
+from verblattice.store import lists, log, queries, shard_leases, snapshots
 from verblattice.store.store import Cursors, Store
+from verblattice.store.verb_state import VerbKey, VerbState, each_state, get_state
 
 CONSTRUCTIONS, PHRASAL_CONSTRUCTIONS, PHRASAL_HEADWORDS = 100, 5, 20
 PVCCS_LOOKED_AT = 600
@@ -48,7 +48,7 @@ def entry(store: Store, verb: str) -> Entry:
         if particle in ("", v.particle)
     ]
     found.notes = _notes(store, key)
-    if doubt := tenure.caveat(store, range(store.about.profile.shard_count)):
+    if doubt := shard_leases.caveat(store, range(store.about.profile.shard_count)):
         found.notes.append(f"logDice and the choice of frames span the corpus. {doubt}")
     return found
 
@@ -57,10 +57,10 @@ def explanation(store: Store, verb: str, construction: str) -> Explanation:
     key, thresholds = queries.known_key(store, verb), store.about.thresholds
     slots = notation.parse(key.verb, construction)
     with store.reading() as cursors:
-        head = get_head(cursors, key) or Head()
-        if head.suspended_at:
+        state = get_state(cursors, key) or VerbState()
+        if state.suspended_at:
             raise VerblatticeError(f"{key.verb!r} is suspended, as it is past --max-vertices")
-        lattice = _loaded(Lattice, cursors, key, head)
+        lattice = _loaded(Lattice, cursors, key, state)
     lattice.rank(thresholds)
     explainer = Explainer(key.verb, lattice, thresholds)
     is_in_full = construction.strip().partition(" + ")[0] == key.verb
@@ -74,14 +74,14 @@ def _notes(store: Store, key: VerbKey) -> list[str]:
 
 
 def _entry(store: Store, cursors: Cursors, key: VerbKey, corpus: Background, limit: int) -> Entry:
-    head = get_head(cursors, key) or Head()
-    clauses = Concordance(_loaded(Clauses, cursors, key, head))
+    state = get_state(cursors, key) or VerbState()
+    clauses = Concordance(_loaded(Clauses, cursors, key, state))
     rows = heapq.nlargest(PVCCS_LOOKED_AT, lists.read(cursors, key), attrgetter("frequency"))
     chooser = Chooser(key.verb, clauses, corpus, store.about.thresholds.stay)
     choices = chooser.choose([Pvcc.of(key.verb, row) for row in rows], limit)
     for choice in choices:
         _illustrate(choice, clauses, cursors, key.shard)
-    revision = head.ranked.revision if head.ranked else 0
+    revision = state.ranked.revision if state.ranked else 0
     return Entry(
         key.verb, clauses.total, [choice.construction for choice in choices], revision=revision
     )
@@ -103,23 +103,23 @@ def _illustrate(choice: Choice, clauses: Concordance, cursors: Cursors, shard: i
     construction.examples = citations(construction, map(_decode_example, packed), EXAMPLES)
 
 
-def _loaded(kind: type[Lattice], cursors: Cursors, key: VerbKey, head: Head) -> Lattice:
-    if head.snapshot:
-        lattice = kind.load(partial(snapshots.read, cursors, key), head.snapshot.thresholds)
+def _loaded(kind: type[Lattice], cursors: Cursors, key: VerbKey, state: VerbState) -> Lattice:
+    if state.snapshot:
+        lattice = kind.load(partial(snapshots.read, cursors, key), state.snapshot.thresholds)
     else:
-        lattice = kind.empty(head.records)
-    start = head.snapshot.revision if head.snapshot else 0
-    lattice.merge(log.read(cursors, key, head, start, head.records))
+        lattice = kind.empty(state.records)
+    start = state.snapshot.revision if state.snapshot else 0
+    lattice.merge(log.read(cursors, key, state, start, state.records))
     return lattice
 
 
 def _phrasal_headwords(store: Store, cursors: Cursors, key: VerbKey) -> list[VerbKey]:
     its_language = language(store.about.profile.language)
-    found = dict(each_head(cursors, key.shard, Kind.PVCC, key.verb + " "))
+    found = dict(each_state(cursors, key.shard, Kind.PVCC, key.verb + " "))
     for particle in sorted(its_language.plain_particles) if its_language.fuses_particles else ():
         fused = queries.key_of(store, Kind.PVCC, joined(key.verb, particle, its_language))
-        if head := get_head(cursors, fused):
-            found[fused] = head
+        if state := get_state(cursors, fused):
+            found[fused] = state
     return heapq.nlargest(PHRASAL_HEADWORDS, found, lambda other: found[other].occurrences)
 
 

@@ -1,7 +1,6 @@
 """VPC lists, by either method and any threshold."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from verblattice.particles.counting import ParticleCounts, unpack
 from verblattice.particles.paper import papers_list
@@ -10,8 +9,8 @@ from verblattice.records.batch import Kind
 from verblattice.records.candidate import Method
 from verblattice.records.published import Vpc, ranked
 from verblattice.store import log, queries
-from verblattice.store.heads import get_head
 from verblattice.store.store import Store
+from verblattice.store.verb_state import get_state
 
 
 def vpcs(
@@ -21,20 +20,17 @@ def vpcs(
     method: Method = "default",
     group_first: bool = False,
     min_frequency: int = MIN_FREQUENCY,
-    known: str | Path | None = None,
+    known: set[str] | None = None,
 ) -> list[Vpc]:
-    """The most frequent first; `limit` is for each verb."""
+    """The most frequent first; `limit` is for each verb. `known` is spelt without spaces."""
     by_paper = method == "paper" or group_first
     if by_paper or min_frequency != MIN_FREQUENCY:
         found = list(_recounted(store, verb, limit, by_paper, group_first, min_frequency))
     else:
         found = list(queries.constructions(store, Kind.VPC, verb, limit))
-    if known:
-        from verblattice.formats.word_list import known_vpcs
-
-        listed = known_vpcs(known)
+    if known is not None:
         for vpc in found:
-            vpc.known = not listed.isdisjoint((vpc.verb + vpc.particle, vpc.particle + vpc.verb))
+            vpc.known = not known.isdisjoint((vpc.verb + vpc.particle, vpc.particle + vpc.verb))
     return sorted(found, key=lambda vpc: -vpc.frequency)
 
 
@@ -42,13 +38,13 @@ def _recounted(
     store: Store, verb: str | None, limit: int | None, by_paper: bool, group_first: bool, least: int
 ) -> Iterator[Vpc]:
     if verb is None:
-        keys = [key for key, _ in queries.heads(store, Kind.VPC)]
+        keys = [key for key, _ in queries.states(store, Kind.VPC)]
     else:
         keys = [queries.key_of(store, Kind.VPC, verb)]
     for key in keys:
         with store.reading() as cursors:
-            head = get_head(cursors, key)
-            packed = log.read(cursors, key, head, 0, head.records) if head else b""
+            state = get_state(cursors, key)
+            packed = log.read(cursors, key, state, 0, state.records) if state else b""
         if by_paper:
             rows = papers_list(unpack(packed), least, group_first)
         else:

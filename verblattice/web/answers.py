@@ -9,7 +9,7 @@ import msgspec
 from verblattice.errors import UnknownVerbError, VerblatticeError
 from verblattice.records.batch import Kind
 from verblattice.records.published import TOP
-from verblattice.store import news, queries, tenure
+from verblattice.store import queries, recent_changes, shard_leases
 from verblattice.store.store import Store
 
 LISTED_VERBS = 40
@@ -30,8 +30,8 @@ def answer(path: Path, question: str, query: Query) -> tuple[int, bytes]:
 
 def _verbs(store: Store, query: Query) -> object:
     start = query.get("q", "").strip()
-    counts = {key.verb: head.occurrences for key, head in queries.heads(store, Kind.VPC)}
-    counts |= {key.verb: head.occurrences for key, head in queries.heads(store, Kind.PVCC)}
+    counts = {key.verb: state.occurrences for key, state in queries.states(store, Kind.VPC)}
+    counts |= {key.verb: state.occurrences for key, state in queries.states(store, Kind.PVCC)}
     fitting = (
         [verb for verb in counts if queries.folded(verb).startswith(queries.folded(start))]
         if start
@@ -40,7 +40,7 @@ def _verbs(store: Store, query: Query) -> object:
     found = heapq.nlargest(LISTED_VERBS, fitting, counts.__getitem__) or queries.near_matches(
         store, start
     )
-    doubt = tenure.caveat(store, range(store.about.profile.shard_count))
+    doubt = shard_leases.caveat(store, range(store.about.profile.shard_count))
     verbs = [{"verb": verb, "frequency": counts.get(verb, 0)} for verb in found]
     return {"verbs": verbs, "total": len(counts), "notes": [doubt] if doubt else []}
 
@@ -68,10 +68,10 @@ def _list(kind: Kind) -> Callable[[Store, Query], object]:
 
 def _changes(store: Store, query: Query) -> object:
     keys = [queries.key_of(store, kind, query.get("verb", "")) for kind in Kind]
-    heads = [queries.head_of(store, key) for key in keys]
-    revision = sum(head.ranked.revision for head in heads if head and head.ranked)
+    states = [queries.state_of(store, key) for key in keys]
+    revision = sum(state.ranked.revision for state in states if state and state.ranked)
     with store.reading() as cursors:
-        return {"revision": revision, "changes": news.latest(cursors)}
+        return {"revision": revision, "changes": recent_changes.latest(cursors)}
 
 
 def _given(query: Query, name: str) -> str:

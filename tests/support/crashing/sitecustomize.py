@@ -5,7 +5,7 @@ import signal
 
 from kafka import KafkaProducer
 
-from verblattice.daemon.worker import Worker
+from verblattice.pipeline.worker import Worker
 from verblattice.store import lists, log
 
 STAGE, CALL, MOMENT = os.environ["CRASH_AT"].split()

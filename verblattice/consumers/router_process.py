@@ -17,13 +17,13 @@ from kafka.errors import KafkaError
 from msgspec import Struct
 
 from verblattice import logs, processes
-from verblattice.consumers.broker import Broker
-from verblattice.consumers.kafka.clients import Transactor
-from verblattice.consumers.kafka.connecting import explain
-from verblattice.consumers.kafka.deployment import INPUTS, Deployment
-from verblattice.consumers.kafka.group import Member
-from verblattice.consumers.kafka.routing import TRANSACTION_BYTES, Report, Routing
+from verblattice.consumers.routing import TRANSACTION_BYTES, Report, Routing
 from verblattice.errors import VerblatticeError
+from verblattice.kafka.broker import Broker
+from verblattice.kafka.clients import Transactor
+from verblattice.kafka.connecting import explain
+from verblattice.kafka.deployment import INPUTS, Deployment
+from verblattice.kafka.group import Member
 from verblattice.records.profile import Profile
 
 RETRY_SECONDS = 1

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from verblattice.consumers.files import FileReader, Progress, Summary
 from verblattice.consumers.sources import Sources
-from verblattice.daemon.metrics import Metrics
-from verblattice.daemon.settings import Counting
-from verblattice.daemon.store_sink import StoreSink
-from verblattice.daemon.worker import Worker
+from verblattice.pipeline.counting import Counting
+from verblattice.pipeline.metrics import Metrics
+from verblattice.pipeline.store_sink import StoreSink
+from verblattice.pipeline.worker import Worker
 from verblattice.records.batch import Kind
 from verblattice.records.decoding import Problem
 from verblattice.store import queries
@@ -37,9 +37,9 @@ def ingest(
         summary = reader.summary
         summary.suspended = _rank(store, metrics, counting.max_vertices, progress)
         for kind in Kind:
-            heads = [head for _, head in queries.heads(store, kind)]
-            summary.listed[kind.label] = sum(head.listed for head in heads)
-            summary.verbs = max(summary.verbs, len(heads))
+            states = [state for _, state in queries.states(store, kind)]
+            summary.listed[kind.label] = sum(state.listed for state in states)
+            summary.verbs = max(summary.verbs, len(states))
     return summary
 
 

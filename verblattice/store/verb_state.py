@@ -1,4 +1,4 @@
-"""A head is all that must be known of one verb's log and list without reading them."""
+"""A state is all that must be known of one verb's log and list without reading them."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
-from verblattice.lattice.thresholds import Thresholds
 from verblattice.records.batch import Kind
+from verblattice.records.thresholds import Thresholds
 from verblattice.store.store import Cursors
 
 NO_CHUNK = -1
@@ -33,7 +33,7 @@ class Edition(Struct, frozen=True, gc=False):
     thresholds: Thresholds = Thresholds()
 
 
-class Head(Struct, array_like=True, gc=False):
+class VerbState(Struct, array_like=True, gc=False):
     records: int = 0
     occurrences: int = 0
     last_chunk: int = NO_CHUNK
@@ -54,26 +54,26 @@ class Head(Struct, array_like=True, gc=False):
         return bool(ranked and ranked.revision == self.records and ranked.thresholds == thresholds)
 
 
-decode_head = msgspec.msgpack.Decoder(Head).decode
-encode_head = msgspec.msgpack.Encoder().encode
+decode_state = msgspec.msgpack.Decoder(VerbState).decode
+encode_state = msgspec.msgpack.Encoder().encode
 
 
-def get_head(cursors: Cursors, key: VerbKey) -> Head | None:
+def get_state(cursors: Cursors, key: VerbKey) -> VerbState | None:
     packed = cursors.heads.get(key.packed())
-    return None if packed is None else decode_head(packed)
+    return None if packed is None else decode_state(packed)
 
 
-def put_head(cursors: Cursors, key: VerbKey, head: Head) -> None:
-    cursors.heads.put(key.packed(), encode_head(head))
+def put_state(cursors: Cursors, key: VerbKey, state: VerbState) -> None:
+    cursors.heads.put(key.packed(), encode_state(state))
 
 
-def each_head(
+def each_state(
     cursors: Cursors, shard: int, kind: Kind, prefix: str = ""
-) -> Iterator[tuple[VerbKey, Head]]:
+) -> Iterator[tuple[VerbKey, VerbState]]:
     """In the order of the verbs."""
     start = VerbKey(shard, kind, prefix).packed()
     for key, packed in each_under(cursors.heads, start):
-        yield VerbKey(shard, kind, key[2:].decode()), decode_head(packed)
+        yield VerbKey(shard, kind, key[2:].decode()), decode_state(packed)
 
 
 def each_under(cursor: Any, prefix: bytes) -> Iterator[tuple[bytes, memoryview]]:

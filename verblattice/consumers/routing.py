@@ -12,18 +12,18 @@ from kafka import TopicPartition
 from kafka.errors import OffsetOutOfRangeError
 from msgspec import Struct
 
-from verblattice.consumers.kafka import batches
-from verblattice.consumers.kafka.clients import PATIENCE_SECONDS, Message, Transactor
-from verblattice.consumers.kafka.deployment import (
+from verblattice.consumers.messages import MessageReader
+from verblattice.consumers.route import Router
+from verblattice.errors import RecordError, VerblatticeError
+from verblattice.kafka import batches
+from verblattice.kafka.clients import PATIENCE_SECONDS, Message, Transactor
+from verblattice.kafka.deployment import (
     DEAD_LETTERS,
     POSITIONS,
     PROBE_SECONDS,
     Deployment,
 )
-from verblattice.consumers.kafka.group import Member
-from verblattice.consumers.messages import MessageReader
-from verblattice.consumers.route import Router
-from verblattice.errors import RecordError, VerblatticeError
+from verblattice.kafka.group import Member
 from verblattice.records.decoding import Problem
 from verblattice.records.intake import Intake, Tally
 

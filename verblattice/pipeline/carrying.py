@@ -4,19 +4,19 @@ import msgspec
 import xxhash
 from msgspec import Struct
 
-from verblattice.consumers.broker import Broker
 from verblattice.consumers.files import Progress
-from verblattice.consumers.kafka.clients import Transactor
-from verblattice.consumers.kafka.connecting import explained
-from verblattice.consumers.kafka.deployment import CARRIED, FILES, LEDGER, Deployment
 from verblattice.consumers.marks import Mark
 from verblattice.consumers.route import Router
 from verblattice.errors import VerblatticeError
+from verblattice.kafka.broker import Broker
+from verblattice.kafka.clients import Transactor
+from verblattice.kafka.connecting import explained
+from verblattice.kafka.deployment import CARRIED, FILES, LEDGER, Deployment
 from verblattice.records.batch import COUNT_FIELD, Kind
 from verblattice.records.intake import Tally
 from verblattice.store import files, log
-from verblattice.store.heads import VerbKey
 from verblattice.store.store import Store
+from verblattice.store.verb_state import VerbKey
 
 TRANSACTION_SECONDS = 120
 

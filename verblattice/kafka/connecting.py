@@ -20,8 +20,8 @@ from kafka.errors import (
 )
 from kafka.net.compat import KafkaNetClient
 
-from verblattice.consumers.broker import Broker
 from verblattice.errors import VerblatticeError
+from verblattice.kafka.broker import Broker
 
 T = TypeVar("T")
 

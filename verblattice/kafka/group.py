@@ -6,8 +6,8 @@ from typing import Any
 
 from kafka import ConsumerRebalanceListener, KafkaConsumer, TopicPartition
 
-from verblattice.consumers.broker import Broker
-from verblattice.consumers.kafka import connecting
+from verblattice.kafka import connecting
+from verblattice.kafka.broker import Broker
 
 JOIN_POLL_SECONDS = 0.3
 LONGEST_STEP_SECONDS = 900

@@ -8,9 +8,9 @@ import msgspec
 from verblattice.consumers.files import Converter
 from verblattice.consumers.marks import Mark, Marks
 from verblattice.consumers.route import route
-from verblattice.daemon.metrics import Metrics
 from verblattice.errors import VerblatticeError
 from verblattice.formats.base import Format
+from verblattice.pipeline.metrics import Metrics
 from verblattice.records.batch import Batch
 from verblattice.records.intake import Tally
 from verblattice.records.profile import Profile

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import msgspec
 from kafka import TopicPartition
 
-from verblattice.consumers.kafka.clients import Message, Reader
-from verblattice.consumers.kafka.deployment import Deployment
-from verblattice.daemon.job import Update
+from verblattice.kafka.clients import Message, Reader
+from verblattice.kafka.deployment import Deployment
+from verblattice.pipeline.job import Update
 from verblattice.records.batch import Kind
 from verblattice.records.published import RECORD_TYPES
-from verblattice.store.heads import Edition, VerbKey
+from verblattice.store.verb_state import Edition, VerbKey
 
 EDITION_HEADER = "verblattice-edition"
 

@@ -7,9 +7,9 @@ from unicodedata import normalize
 
 import msgspec
 
-from verblattice.consumers.broker import Broker
-from verblattice.consumers.kafka import connecting
-from verblattice.consumers.kafka.deployment import Deployment
+from verblattice.kafka import connecting
+from verblattice.kafka.broker import Broker
+from verblattice.kafka.deployment import Deployment
 from verblattice.records.batch import Kind
 from verblattice.records.published import RECORD_TYPES, VerbList
 

@@ -2,8 +2,8 @@
 
 from collections import OrderedDict
 
-from verblattice.daemon.job import Loaded
-from verblattice.store.heads import VerbKey
+from verblattice.pipeline.job import Loaded
+from verblattice.store.verb_state import VerbKey
 
 OBJECT_BYTES = 6_000
 """A verb's Python objects, its list's top among them."""
@@ -26,8 +26,8 @@ class Memory:
     def keep(self, key: VerbKey, loaded: Loaded) -> None:
         if not self.budget:
             return
-        loaded.state.trim()
-        if (size := loaded.state.nbytes + OBJECT_BYTES) <= self.budget:
+        loaded.counts.trim()
+        if (size := loaded.counts.nbytes + OBJECT_BYTES) <= self.budget:
             self._kept[key] = loaded, size
             self.used += size
             while self.used > self.budget:

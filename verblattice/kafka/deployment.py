@@ -12,11 +12,11 @@ from kafka.admin import ConfigResource, ConfigResourceType
 from kafka.errors import KafkaError, TopicAlreadyExistsError, UnknownTopicOrPartitionError, for_code
 from msgspec import Struct
 
-from verblattice.consumers.broker import Broker
-from verblattice.consumers.kafka import clients, connecting
-from verblattice.consumers.kafka.clients import Message, Reader, Transactor
-from verblattice.consumers.kafka.connecting import CALL_SECONDS, within
 from verblattice.errors import VerblatticeError
+from verblattice.kafka import clients, connecting
+from verblattice.kafka.broker import Broker
+from verblattice.kafka.clients import Message, Reader, Transactor
+from verblattice.kafka.connecting import CALL_SECONDS, within
 from verblattice.records.batch import Batch, Kind
 from verblattice.records.intake import DECODERS
 from verblattice.records.profile import Profile

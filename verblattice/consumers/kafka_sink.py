@@ -4,14 +4,14 @@ import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from verblattice.consumers.broker import Broker
 from verblattice.consumers.files import Converter
-from verblattice.consumers.kafka.clients import Message, Reader, Transactor
-from verblattice.consumers.kafka.connecting import explained
-from verblattice.consumers.kafka.deployment import BOOKS, FILES, HOLDER, LEDGER, Deployment
 from verblattice.consumers.marks import Mark, Marks
 from verblattice.consumers.messages import as_messages
 from verblattice.formats.base import Format
+from verblattice.kafka.broker import Broker
+from verblattice.kafka.clients import Message, Reader, Transactor
+from verblattice.kafka.connecting import explained
+from verblattice.kafka.deployment import BOOKS, FILES, HOLDER, LEDGER, Deployment
 from verblattice.records.intake import Tally
 from verblattice.records.profile import Profile
 

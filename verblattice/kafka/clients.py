@@ -11,9 +11,9 @@ from kafka.admin import OffsetSpec
 from kafka.errors import KafkaTimeoutError
 from kafka.structs import OffsetAndMetadata
 
-from verblattice.consumers.broker import Broker
-from verblattice.consumers.kafka import connecting
-from verblattice.consumers.kafka.connecting import CALL_SECONDS, CONNECT_SECONDS, within
+from verblattice.kafka import connecting
+from verblattice.kafka.broker import Broker
+from verblattice.kafka.connecting import CALL_SECONDS, CONNECT_SECONDS, within
 
 PATIENCE_SECONDS = 180
 """Long enough for a dead writer's open transaction to time out."""

@@ -8,14 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice
 
-from verblattice.daemon.job import Job, Update
-from verblattice.daemon.memory import Memory
-from verblattice.daemon.metrics import Metrics
 from verblattice.errors import VerblatticeError
+from verblattice.pipeline.job import Job, Update
+from verblattice.pipeline.memory import Memory
+from verblattice.pipeline.metrics import Metrics
 from verblattice.records.batch import Batch, Kind
-from verblattice.store import news
-from verblattice.store.heads import Edition, Head, VerbKey, each_head, get_head
+from verblattice.store import recent_changes
 from verblattice.store.store import Store
+from verblattice.store.verb_state import Edition, VerbKey, VerbState, each_state, get_state
 
 logger = logging.getLogger(__name__)
 
@@ -74,20 +74,20 @@ class Worker:
         """Start on a shard. `published` is what subscribers hold, if the store may not know."""
         shard, thresholds, now = _Shard(), self._store.about.thresholds, time.time()
         with self._store.reading() as cursors:
-            heads = dict(pair for kind in Kind for pair in each_head(cursors, number, kind))
+            states = dict(pair for kind in Kind for pair in each_state(cursors, number, kind))
         for key, edition in (published or {}).items():
-            if edition.revision > heads.get(key, Head()).records:
+            if edition.revision > states.get(key, VerbState()).records:
                 raise VerblatticeError(
                     f"the published list of {key.verb!r} counts records that the ledger lacks; "
                     "the output topics are another corpus's, so choose another --topic-prefix"
                 )
-        for key, head in heads.items():
-            shard.vertices += head.size if key.kind == Kind.PVCC else 0
-            if published is not None and published.get(key) != head.changed:
+        for key, state in states.items():
+            shard.vertices += state.size if key.kind == Kind.PVCC else 0
+            if published is not None and published.get(key) != state.changed:
                 shard.in_doubt[key] = published.get(key)
-            if head.suspended_at >= self._max_vertices:
+            if state.suspended_at >= self._max_vertices:
                 shard.suspended.add(key)
-            elif key in shard.in_doubt or not head.is_current(thresholds):
+            elif key in shard.in_doubt or not state.is_current(thresholds):
                 shard.dirty[key] = now
         self._shards[number] = shard
         self._report()
@@ -129,12 +129,14 @@ class Worker:
             self._count(updates, jobs)
         # 4. Store.
         shard = self._shards[number]
-        shard.vertices -= sum(job.head.size for job in jobs if job.key.kind == Kind.PVCC)
+        shard.vertices -= sum(job.state.size for job in jobs if job.key.kind == Kind.PVCC)
         with self._store.writing() as cursors:
             for job in jobs:
                 job.save(cursors)
             changed = (job for job in jobs if job.changes and job.changes.count)
-            news.add(cursors, [job.news() for job in islice(changed, news.KEPT)])
+            recent_changes.add(
+                cursors, [job.news() for job in islice(changed, recent_changes.KEPT)]
+            )
         for job in jobs:
             self._finish(shard, job)
         self._metrics.merge_time.observe(sum(job.merge_seconds for job in jobs))
@@ -152,8 +154,10 @@ class Worker:
             with self._store.reading() as cursors:
                 while has_room() and self._unreleased < MAPPED_RECORDS:
                     key = self._round.popleft()
-                    head, kept = get_head(cursors, key) or Head(), self._memory.take(key)
-                    jobs.append(Job(cursors, key, head, shard.in_doubt.get(key, head.ranked), kept))
+                    state, kept = get_state(cursors, key) or VerbState(), self._memory.take(key)
+                    jobs.append(
+                        Job(cursors, key, state, shard.in_doubt.get(key, state.ranked), kept)
+                    )
                     weight += jobs[-1].weight
                     self._unreleased += jobs[-1].weight
             if self._unreleased >= MAPPED_RECORDS:
@@ -184,7 +188,7 @@ class Worker:
 
     def _finish(self, shard: _Shard, job: Job) -> None:
         key, dirty_since = job.key, shard.dirty.pop(job.key)
-        shard.vertices += job.head.size if key.kind == Kind.PVCC else 0
+        shard.vertices += job.state.size if key.kind == Kind.PVCC else 0
         if job.changes is None:
             shard.suspended.add(key)
             logger.warning(

@@ -1,0 +1,1 @@
+"""Kafka, through kafka-python: clients, topics, sending and subscribing."""
