@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-slow lint bench
 
 demo: .venv/product
 	@$(BIN)/python demo/run.py
 
 test: .venv/tools
-	$(BIN)/pytest --numprocesses 3
+	$(BIN)/pytest --numprocesses 3 -m 'not slow'
+
+test-slow: .venv/tools
+	$(BIN)/pytest --numprocesses 2 -m slow
 
 lint: .venv/tools
 	$(BIN)/ruff check .

@@ -10,8 +10,9 @@ from pathlib import Path
 from benchmarks.harness import Bench, SkipError
 from tests.support.cluster import Cluster, LocalKafka
 from tests.support.programs import Daemon, Daemons
-from verblattice.store.log import get_shard
+from verblattice.records.batch import Kind
 from verblattice.store.store import Store
+from verblattice.store.verb_state import each_state
 
 
 @contextmanager
@@ -59,6 +60,13 @@ def store_of(cluster: Cluster) -> Path:
     return cluster.daemons.folder / f"{cluster.prefix}store"
 
 
-def stored_clauses(cluster: Cluster) -> int:
+def stored_revisions(cluster: Cluster) -> dict[str, int]:
+    """The records in each verb's log, whether or not the worker has ranked them yet."""
     with Store(store_of(cluster)) as store, store.reading() as cursors:
-        return sum(get_shard(cursors, n).clauses for n in range(store.about.profile.shard_count))
+        shards = range(store.about.profile.shard_count)
+        states = (pair for n in shards for pair in each_state(cursors, n, Kind.PVCC))
+        return {key.verb: state.records for key, state in states}
+
+
+def stored_clauses(cluster: Cluster) -> int:
+    return sum(stored_revisions(cluster).values())

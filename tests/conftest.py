@@ -11,6 +11,7 @@ for variable in [name for name in os.environ if name.startswith("VERBLATTICE_")]
 
 from tests.support.cluster import Cluster, LocalKafka  # noqa: E402
 from tests.support.data import shared  # noqa: E402
+from tests.support.logged import logged, withdrawn  # noqa: E402
 from tests.support.programs import Daemons, require  # noqa: E402
 from verblattice import Corpus  # noqa: E402
 
@@ -31,8 +32,9 @@ def compiled_kernels():
     from verblattice.records.thresholds import Thresholds
 
     lattice = Lattice.empty()
-    lattice.merge(b"".join(b"\x93\x81\xa1a\xa3%03d\x03\xc0" % n for n in range(300)))
-    lattice.rank(Thresholds())
+    for run in (logged({"slots": {"a": str(n)}, "count": 3} for n in range(300)), withdrawn(1)):
+        lattice.merge(run)
+        lattice.rank(Thresholds())
 
 
 @pytest.fixture

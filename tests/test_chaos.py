@@ -6,9 +6,14 @@ import shutil
 import signal
 import time
 
-from tests.support.data import oracle_lists, random_clauses
+import pytest
+
+from tests.support.data import oracle_lists, random_clauses, write
 from tests.support.pairs import as_vpc_lists, random_pairs, recount
 from tests.support.programs import cli, eventually
+from tests.support.texts import as_text, clauses_of, random_sentences
+
+pytestmark = pytest.mark.slow
 
 FAULTS, SEED = int(os.environ.get("FAULTS", 6)), int(os.environ.get("SEED", 1))
 VERBS = [f"verb{number}" for number in range(30)]
@@ -17,6 +22,38 @@ VERBS = [f"verb{number}" for number in range(30)]
 def test_nothing_is_lost_doubled_or_stale(cluster, tmp_path):
     def start(name):
         return cluster.daemon("--language", "en", "--memory", "1MB", store=name, shards=6)
+
+    def amend():
+        """A document comes, comes again, is replaced or is withdrawn, on any partition."""
+        name, action = (
+            f"doc{chance.randrange(12)}",
+            chance.choice(["text", "clauses", "again", "gone"]),
+        )
+        if action == "text":
+            documents[name] = chance.choices(sentences, k=15)
+        elif action == "clauses":
+            documents[name] = {"clauses": random_clauses(chance.random(), 15, VERBS)}
+        elif action == "gone":
+            documents.pop(name, None)
+        content = documents.get(name)
+        cluster.put(
+            name,
+            as_text(content) if isinstance(content, list) else content,
+            partition=chance.randrange(4),
+        )
+
+    def send_or_remove():
+        """The same for a file."""
+        path = tmp_path / f"file{chance.randrange(3)}"
+        if path in files and chance.random() < 0.3:
+            del files[path]
+            commands = [["remove", path]]
+        else:
+            replacing = ["--replace", path] if path in files else []
+            files[path] = random_clauses(chance.random(), 60, VERBS)
+            commands = [["send", write(path, files[path]), *replacing], ["send", path]]
+        for command in commands:
+            cli(*command, *cluster.options)
 
     def load(seconds):
         end = time.monotonic() + seconds
@@ -27,15 +64,18 @@ def test_nothing_is_lost_doubled_or_stale(cluster, tmp_path):
             cluster.send("alignments", [record for record, _ in aligned])
             clauses.extend(new)
             facts.extend(fact for _, fact in aligned)
+            amend()
             time.sleep(0.05)
 
     chance, clauses, facts = random.Random(SEED), [], []
+    sentences, documents, files = random_sentences(SEED, 150), {}, {}
     daemons = {name: start(name) for name in "abc"}
     daemons["a"].ready()
     faults = ["kill", "freeze", "wipe", "broker", "kill"] * FAULTS
     for fault in random.Random(SEED).sample(faults[:FAULTS], FAULTS):
         name = chance.choice("abc")
-        load(chance.uniform(0.5, 5))
+        send_or_remove()
+        load(chance.uniform(0.5, 3))
         assert not [d.log[-2000:] for d in daemons.values() if d.process.poll() is not None]
         if fault == "freeze":
             daemons[name].signal(signal.SIGSTOP)
@@ -51,6 +91,9 @@ def test_nothing_is_lost_doubled_or_stale(cluster, tmp_path):
             daemons[name] = start(name)
     load(1)
 
+    clauses += [clause for file in files.values() for clause in file]
+    clauses += [c for d in documents.values() if isinstance(d, dict) for c in d["clauses"]]
+    clauses += clauses_of(*(d for d in documents.values() if isinstance(d, list)))
     cluster.await_lists(oracle_lists(clauses), 180)
     eventually(lambda: as_vpc_lists(cluster.view("vpc.entries")) == recount(facts))
     latest = {}

@@ -9,6 +9,8 @@ import pytest
 from tests.support.data import oracle_lists, random_clauses
 from tests.support.programs import cli, eventually, stored_lists
 
+pytestmark = pytest.mark.slow
+
 CRASHING = str(Path(__file__).parent / "support" / "crashing")
 
 
@@ -18,7 +20,7 @@ CRASHING = str(Path(__file__).parent / "support" / "crashing")
         "route send_offsets_to_transaction before",
         "route commit_transaction before",
         "route commit_transaction after",
-        "log append after",
+        "following append after",
         "worker note before",
         "shard commit_transaction before",
         "shard commit_transaction after",

@@ -13,7 +13,11 @@ from verblattice.pipeline.metrics import Metrics
 from verblattice.records.intake import DECODERS
 from verblattice.records.profile import Profile
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [
+    REPOSITORY / "README.md",
+    REPOSITORY / "CHANGELOG.md",
+    *sorted((REPOSITORY / "docs").glob("*.md")),
+]
 
 
 def page(name):
@@ -31,7 +35,7 @@ def test_the_example_records():
     for topic, record in zip(
         DECODERS, re.findall(r"```json\n(.*)\n```", page("records")), strict=True
     ):
-        intake = MessageReader(topic, Profile("en")).read(record.encode())
+        (intake,) = MessageReader(topic, Profile("en"), 1).read(record.encode())
         assert (len(getattr(intake, topic)), intake.problems) == (1, [])
 
 

@@ -3,7 +3,10 @@
 import bz2
 import gzip
 import lzma
+import random
+import re
 import warnings
+from functools import partial
 
 import pytest
 import zstandard
@@ -11,7 +14,7 @@ import zstandard
 from tests.support.data import as_lines, oracle_lists, random_clauses, write
 from tests.support.programs import cli, stored_lists
 from verblattice import Corpus, VerblatticeError
-from verblattice.consumers import files
+from verblattice.consumers import converting
 from verblattice.formats import text
 from verblattice.pipeline import ingest
 
@@ -25,7 +28,7 @@ def taken(store, *paths, **options):
 @pytest.fixture(params=[text.PIECE, 1000], ids=["one block", "many blocks"], autouse=True)
 def block_size(request, monkeypatch):
     monkeypatch.setattr(text, "PIECE", request.param)
-    monkeypatch.setattr(files, "TASK_SIZE", 12 * request.param)
+    monkeypatch.setattr(converting, "TASK_SIZE", 12 * request.param)
     monkeypatch.setattr(ingest, "COMMIT_SIZE", 20 * request.param)
 
 
@@ -60,13 +63,81 @@ def test_a_grown_file_adds_its_new_part(store, tmp_path, first, later_name):
     assert stored_lists(store) == oracle_lists(CLAUSES)
 
 
-@pytest.mark.parametrize(("name", "line"), [("a", 0), ("a", 300), ("a", 599), ("b", 300)])
-def test_a_changed_file_is_refused(store, tmp_path, name, line):
+def changed(clauses, *lines):
+    return [{"verb": "new", "slots": {}} if n in lines else c for n, c in enumerate(clauses)]
+
+
+OTHER, NEW = random_clauses(8, 400), random_clauses(9, 300)
+
+
+@pytest.mark.parametrize(
+    ("content", "new"),
+    [
+        (CLAUSES + OTHER, []),
+        (OTHER + NEW + CLAUSES, NEW),
+        (CLAUSES[:10], []),
+        (CLAUSES[-40:], []),
+        (CLAUSES[333:] + NEW, NEW),
+        (NEW[:100] + CLAUSES[101:257] + NEW[100:], NEW),
+        (changed(CLAUSES, 0, 2, 300, 305, 598), changed(CLAUSES, 0)[:1] * 5),
+        (CLAUSES[:100] + CLAUSES[102:], []),
+        ([dict(reversed(c.items())) | {"id": n} for n, c in enumerate(CLAUSES)], []),
+    ],
+    ids="cat sandwich head tail overlap middle mended dropped respelt".split(),
+)
+def test_a_long_run_of_stored_records_counts_once(store, tmp_path, content, new):
+    originals = write(tmp_path / "a", CLAUSES), write(tmp_path / "b", OTHER)
+    taken(store, *originals)
+    if content[0]["verb"] == "new":  # One record between two mended ones is too few to tell by.
+        new = [*new, CLAUSES[1]]
+    summary = Corpus(store).ingest(write(tmp_path / "c", content))
+    assert summary.taken["clauses"] == len(new)
+    assert "--anyway" in summary.remarks[0]
+    assert stored_lists(store) == oracle_lists(CLAUSES + OTHER + new)
+    Corpus(store).remove(*originals)
+    assert stored_lists(store) == oracle_lists(content)
+
+
+def test_anyway_counts_a_repeated_run_once_more(store, tmp_path):
+    taken(store, write(tmp_path / "a", CLAUSES), write(tmp_path / "b", CLAUSES))
+    for _ in range(2):
+        taken(store, tmp_path / "b", anyway=True)
+        assert stored_lists(store) == oracle_lists(CLAUSES * 2)
+
+
+def test_equal_records_are_real_repeats(store, tmp_path):
+    many = [CLAUSES[0]] * 200
+    first, second = OTHER[:100] * 2 + many, NEW[:5] + many + NEW[5:]
+    assert taken(store, write(tmp_path / "a", first), write(tmp_path / "b", second)) == 900
+    assert stored_lists(store) == oracle_lists(first + second)
+
+
+@pytest.mark.parametrize("lines", [(0,), (300,), (599,), range(0, 600, 9)])
+def test_a_changed_file_replaces_itself(store, tmp_path, lines):
     taken(store, write(tmp_path / "a", CLAUSES))
-    changed = [*CLAUSES[:line], {"verb": "new", "slots": {}}, *CLAUSES[line + 1 :], *CLAUSES]
-    with pytest.raises(VerblatticeError, match="changed"):
-        taken(store, write(tmp_path / name, changed))
+    (remark,) = Corpus(store).ingest(write(tmp_path / "a", changed(CLAUSES, *lines))).remarks
+    assert "a correction" in remark
+    assert stored_lists(store) == oracle_lists(changed(CLAUSES, *lines))
+
+
+def test_a_refused_line_is_mended_in_place_or_under_a_new_name(store, tmp_path):
+    with pytest.warns(UserWarning, match="a:301"):
+        taken(store, write(tmp_path / "a", [*CLAUSES[:300], {"verb": 1}, *CLAUSES[301:]]))
+    assert taken(store, write(tmp_path / "b", CLAUSES)) == 1
     assert stored_lists(store) == oracle_lists(CLAUSES)
+    taken(store, write(tmp_path / "a", CLAUSES))
+    assert stored_lists(store) == oracle_lists(CLAUSES)
+
+
+@pytest.mark.parametrize("kinds", [12, 10**6], ids=["few kinds of clause", "many"])
+def test_a_rotated_log_is_new(store, tmp_path, kinds):
+    days = [
+        random.Random(day).choices(random_clauses(day // 9, 5000)[:kinds], k=500)
+        for day in range(3)
+    ]
+    for day in days:
+        assert taken(store, write(tmp_path / "log", day)) == 500
+    assert stored_lists(store) == oracle_lists([clause for day in days for clause in day])
 
 
 def test_files_that_only_start_alike_both_count(store, tmp_path):
@@ -74,14 +145,42 @@ def test_files_that_only_start_alike_both_count(store, tmp_path):
     assert taken(store, write(tmp_path / "a", CLAUSES), write(tmp_path / "b", other)) == 902
 
 
-def test_an_interrupted_ingest_resumes(store, tmp_path):
-    whole = gzip.compress(as_lines(CLAUSES).encode())
-    (tmp_path / "a.gz").write_bytes(whole[: len(whole) * 3 // 4])
-    with pytest.raises(VerblatticeError, match="ends early"):
-        taken(store, tmp_path / "a.gz")
-    (tmp_path / "a.gz").write_bytes(whole)
-    taken(store, tmp_path / "a.gz")
+def zstd_in_blocks(content):
+    """As a large file is. Nothing can be had of a block that is cut."""
+    compressor, starts = zstandard.ZstdCompressor().compressobj(), range(0, len(content), 5000)
+    flush = partial(compressor.flush, zstandard.COMPRESSOBJ_FLUSH_BLOCK)
+    return (
+        b"".join(compressor.compress(content[at : at + 5000]) + flush() for at in starts)
+        + compressor.flush()
+    )
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, lzma.compress, zstd_in_blocks])
+def test_a_cut_file_says_how_much_was_counted_and_resumes(store, tmp_path, compress):
+    whole = compress(as_lines(CLAUSES).encode())
+    (tmp_path / "a").write_bytes(whole[: len(whole) * 3 // 4])
+    with pytest.raises(VerblatticeError, match="ends early") as caught:
+        taken(store, tmp_path / "a")
+    counted = int(re.search(r"The (\d+) records before that are counted", str(caught.value))[1])
+    assert stored_lists(store) == oracle_lists(CLAUSES[:counted]) != {}
+    assert Corpus(store).status().refused_files == 1
+    (tmp_path / "a").write_bytes(whole)
+    assert taken(store, tmp_path / "a") == 600 - counted
     assert stored_lists(store) == oracle_lists(CLAUSES)
+    assert Corpus(store).status().refused_files == 0
+
+
+@pytest.mark.parametrize("compress", [bz2.compress, zstandard.compress])
+def test_a_file_that_is_cut_in_its_first_block_is_not_taken_for_empty(store, tmp_path, compress):
+    (tmp_path / "a").write_bytes(compress(as_lines(CLAUSES).encode())[:-50])
+    assert (
+        "ends early. Nothing of it is counted"
+        in cli("ingest", tmp_path / "a", "--store", store, status=1).stderr
+    )
+
+
+def test_a_files_ending_does_not_decide_its_format(store, tmp_path):
+    assert taken(store, write(tmp_path / "plain.gz", CLAUSES)) == 600
 
 
 def test_a_half_written_last_record_is_read_once_it_is_whole(store, tmp_path):
@@ -115,9 +214,3 @@ def test_one_verb_files(store, tmp_path):
     taken(store, tmp_path / "copy.json", verb="vet")
     assert Corpus(store).verbs() == {"ad": 1, "húz": 60, "kap": 1, "vet": 60}
     assert str(Corpus(store).pvccs("húz")[0]) == "húz + NOM + ACC"
-
-
-def test_standard_input_always_counts(store):
-    for _ in range(2):
-        cli("ingest", "-", "--store", store, input=as_lines(CLAUSES))
-    assert stored_lists(store) == oracle_lists(CLAUSES * 2)

@@ -4,10 +4,14 @@ import shutil
 import signal
 import time
 
+import pytest
+
 from tests.support.data import oracle_lists
 from tests.support.programs import cli, eventually, records, stored_lists
 from tests.support.stream import Stream
 from verblattice.records.thresholds import Thresholds
+
+pytestmark = pytest.mark.slow
 
 
 def test_every_shard_advances_through_many_rebalances(cluster):

@@ -13,7 +13,7 @@ from tests.support.pairs import random_pairs
 from tests.support.programs import cli, eventually
 from tests.support.stream import routed
 from tests.support.trees import conllu
-from verblattice.consumers.messages import MessageReader
+from verblattice.consumers.messages import MessageReader, read_document
 from verblattice.errors import RecordError
 from verblattice.formats.json_lines import OneVerb
 from verblattice.formats.mazsola import Mazsola
@@ -25,6 +25,7 @@ from verblattice.records.batch import Kind
 from verblattice.records.intake import DECODERS, Intake
 from verblattice.records.limits import MAX_MESSAGE_BYTES
 from verblattice.records.profile import Profile
+from verblattice.records.runs import Run
 
 PROFILE = Profile("en", 2)
 PAIR = random_pairs(0, 1)[0][0]
@@ -69,13 +70,20 @@ def altered(draw, record):
     return copy
 
 
+def reader(topic):
+    def read(value):
+        (intake,) = MessageReader(topic, PROFILE, 1).read(value)
+        return intake
+
+    return read
+
+
 def survives(intake):
     """What was accepted can be routed and merged."""
     assert {problem.reason for problem in intake.problems} <= set(REASONS)
     for batch in routed(PROFILE, intake):
-        for chunk in batch.chunks:
-            if chunk.kind == Kind.PVCC:
-                Lattice.empty().merge(chunk.packed)
+        if batch.chunks and batch.chunks[0].kind == Kind.PVCC:
+            Lattice.empty().merge(Run(batch.origins, b"".join(c.contents for c in batch.chunks)))
 
 
 @pytest.mark.parametrize("topic", DECODERS)
@@ -85,19 +93,31 @@ def survives(intake):
 @settings(max_examples=200)
 @given(data=st.data())
 def test_each_record_is_taken_or_refused_once(topic, encode, data):
-    record, read = VALID[topic], MessageReader(topic, PROFILE).read
+    record, read = VALID[topic], reader(topic)
     intake = read(encode([record, data.draw(altered(record)), record]))
     assert (len(getattr(intake, topic)), [p.place for p in intake.problems]) in [(3, []), (2, [1])]
     survives(intake)
-    intake = read(data.draw(damaged(encode(record))))
-    assert getattr(intake, topic) or intake.problems
+    intake = read(value := data.draw(damaged(encode(record))))
+    assert getattr(intake, topic) or intake.problems or value in (b"[]", b"\x90")
     survives(intake)
+
+
+@pytest.mark.parametrize("topic", ["clauses", "sentences", "alignments"])
+@settings(max_examples=150)
+@given(data=st.data())
+def test_a_damaged_document_is_taken_or_refused(topic, data):
+    record = {"date": "2024-03", "meta": {"genre": "news"}, topic: [VALID[topic]] * 2}
+    encode = data.draw(st.sampled_from([lambda value: json.dumps(value).encode(), msgpack.packb]))
+    for value in (encode(data.draw(altered(record))), data.draw(damaged(encode(record)))):
+        intake = read_document(b"id", value, 1, PROFILE)
+        assert intake.withdrawals or intake.problems
+        survives(intake)
 
 
 @settings(max_examples=500)
 @given(damaged(TREE.encode()))
 def test_damaged_conllu(value):
-    intake = MessageReader("sentences", PROFILE).read(value)
+    intake = reader("sentences")(value)
     survives(intake)
 
 
@@ -127,6 +147,10 @@ def test_damaged_record_batches(codec, data):
         values.append(value or b"")
     packed = bytes(builder.build())
     assert list(map(list, batches.unpack(packed))) == [offsets, values]
+    keyed = [(r.offset, r.timestamp, r.value or b"") for r in batches.unpack_keyed(packed)]
+    assert keyed == [
+        (offset, offset**3, value) for offset, value in zip(offsets, values, strict=True)
+    ]
     try:
         assert len(batches.unpack(packed[:61] + data.draw(damaged(packed[61:])))[1]) == 3
     except RecordError as error:
@@ -140,7 +164,7 @@ def test_oversized_messages(topic):
         b"[" + b"1," * 200_000 + b"1]",
         b"\x91" * 100_000,
     ):
-        intake = MessageReader(topic, PROFILE).read(value)
+        intake = reader(topic)(value)
         assert [problem.reason for problem in intake.problems] == ["limit"]
 
 

@@ -16,6 +16,7 @@ from verblattice.idioms.attraction import attractions
 from verblattice.records.candidate import CandidateRecord
 from verblattice.store import words as words_table
 from verblattice.store.store import Store
+from verblattice.store.words import Moment
 from verblattice.views.verdicts import Judge
 
 ABSTRACT = "committee negotiation agreement conference delegation relationship diplomacy".split()
@@ -63,13 +64,13 @@ def test_the_appendix():
 
 def test_counts_equal_a_recount_in_any_batching(store, tmp_path, monkeypatch):
     monkeypatch.setattr(words_table, "FULL_BYTES", 100)
-    sentences = uses(1, 120)
+    sentences = list({repr(use["tokens"]): use for use in uses(1, 200)}.values())[:120]
     for start, end in ((0, 1), (1, 70), (70, 72), (72, 120)):
         Corpus(store).ingest(write(tmp_path / str(start), sentences[start:end]), language="en")
     sets = [{t["lemma"] for t in s["tokens"] if t["upos"] in ("NOUN", "VERB")} for s in sentences]
     with Store(store) as opened:
         for known in (120, 71):
-            judge = Judge(opened, known)
+            judge = Judge(opened, Moment(known, 10**6))
             with opened.reading() as judge._cursors:
                 for a, b in combinations(["break", "ice", "the", *ABSTRACT, *CONCRETE], 2):
                     both = set(judge.holding(a).tolist()) & set(judge.holding(b).tolist())
@@ -77,7 +78,12 @@ def test_counts_equal_a_recount_in_any_batching(store, tmp_path, monkeypatch):
 
 
 def test_the_papers_method_on_a_store(store, tmp_path):
-    texts = ["break/VERB ice/NOUN", "break/VERB ice/NOUN duck/NOUN", "break/VERB", "break/VERB"]
+    texts = [
+        "break/VERB ice/NOUN",
+        "break/VERB ice/NOUN duck/NOUN",
+        "break/VERB",
+        "broke=break/VERB",
+    ]
     Corpus(store).ingest(write(tmp_path / "in", map(candidate, texts)), language="en")
     asked = write(tmp_path / "asked", [candidate("*break/VERB *the/DET *ice/NOUN a/DET duck/NOUN")])
     (verdict,) = records("validate", asked, "--store", store, "--method", "paper")

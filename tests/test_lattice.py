@@ -1,16 +1,22 @@
 """The kernels, against the oracle."""
 
+import random
+
 import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.data import SLOTS, oracle_lists, random_clauses
+from tests.support.logged import logged, withdrawn
 from verblattice.errors import VerblatticeError
-from verblattice.lattice.lattice import Lattice
+from verblattice.lattice.concordance import Concordance
+from verblattice.lattice.lattice import Clauses, Lattice
 from verblattice.records import notation
 from verblattice.records.limits import MAX_COUNT, TooLargeError
+from verblattice.records.origins import ALWAYS
 from verblattice.records.rows import fold
+from verblattice.records.runs import Run, are_counted
 from verblattice.records.thresholds import Thresholds
 
 clauses = st.fixed_dictionaries(
@@ -31,10 +37,6 @@ thresholds = st.just(Thresholds()) | st.builds(
 )
 
 
-def packed(batch):
-    return b"".join(msgspec.msgpack.encode([c["slots"], c["count"], None]) for c in batch)
-
-
 def listed(rows):
     return {("v", tuple(msgspec.msgpack.decode(r.key).items())): r.frequency for r in rows}
 
@@ -45,7 +47,7 @@ def test_every_step_gives_the_oracles_list(steps):
     lattice, so_far, changes = Lattice.empty(), [], []
     for batch, rules, reload in steps:
         so_far += batch
-        lattice.merge(packed(batch))
+        lattice.merge(logged(batch))
         changes.append(lattice.rank(rules))
         expected = oracle_lists(so_far, rules)
         assert listed(fold(changes)) == listed(lattice.rows().unpack()) == expected
@@ -63,12 +65,63 @@ def test_a_trickle_reports_just_what_changed(seed, rules):
     stream = random_clauses(seed, 400, ["v"])
     lattice, held = Lattice.empty(), {}
     for number, clause in enumerate(stream, 1):
-        lattice.merge(packed([clause]))
+        lattice.merge(logged([clause]))
         for key, frequency in listed(lattice.rank(rules).unpack()).items():
             assert held.get(key, 0) != frequency
             held[key] = frequency
         if number % 25 == 0:
             assert {k: f for k, f in held.items() if f} == oracle_lists(stream[:number], rules)
+
+
+def counted(live):
+    """The rule for repeats, the obvious way."""
+    best = {}
+    for clause in live:
+        rival = best.setdefault(clause["mark"], clause)
+        best[clause["mark"]] = min(rival, clause, key=lambda c: (c["analysis"], c["citation"]))
+    return [c for c in live if not c["mark"] or c["analysis"] == ALWAYS or best[c["mark"]] is c]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_repeats_and_withdrawals_give_the_oracles_list_of_what_counts(seed):
+    chance, rules = random.Random(seed), [Thresholds(), Thresholds(2, 2, 2, 3)][seed % 2]
+    pool = random_clauses(seed, chance.choice([6, 40, 300]), ["v"])
+    lattice, bare, live, log, changes = Lattice.empty(), Clauses.empty(), [], [], []
+    for piece in range(25):
+        new = []
+        for _ in range(chance.choice([0, 1, 3, 30])):
+            # As in a corpus, a mark and an analysis decide the clause. Piece 0 is format 1's.
+            mark, analysis = (
+                chance.randrange(len(pool)),
+                chance.choice([1, 1, 2, 3]) if piece else ALWAYS,
+            )
+            origin = {"piece": piece, "mark": mark << 30, "analysis": analysis}
+            clause = pool[(mark + analysis // 2) % len(pool)] if mark else chance.choice(pool)
+            new.append(clause | origin | {"citation": chance.randrange(3) if piece else 0})
+        gone = chance.sample(range(piece + 1), min(piece, chance.choice([0, 0, 1, 5])))
+        live = [clause for clause in live + new if clause["piece"] not in gone]
+        log.append(Run.joined([logged(new), withdrawn(*gone)]))
+        lattice.merge(log[-1])
+        bare.merge(log[-1])
+        total, rows = sum(clause["count"] for clause in counted(live)), Run.joined(log).rows()
+        assert lattice.occurrences == Concordance(bare).total == total
+        assert rows["count"][are_counted(rows)].sum() == total
+        if chance.random() < 0.7:
+            changes.append(lattice.rank(rules))
+            expected = oracle_lists(counted(live), rules)
+            assert listed(fold(changes)) == listed(lattice.rows().unpack()) == expected
+            lattice.trim()
+            if chance.random() < 0.3:
+                lattice = Lattice.load([[part] for part in lattice.dump()].__getitem__, rules)
+
+
+def test_a_clause_that_is_replaced_by_itself_changes_nothing():
+    stream = [c | {"mark": n} for n, c in enumerate(random_clauses(1, 200, ["v"]), 1)]
+    lattice = Lattice.empty()
+    lattice.merge(logged(stream))
+    assert lattice.rank(Thresholds()).count
+    lattice.merge(Run.joined([logged(c | {"piece": 2} for c in stream), withdrawn(1)]))
+    assert not lattice.rank(Thresholds()).count
 
 
 def test_counts_do_not_wrap_and_long_words_survive():
@@ -78,7 +131,7 @@ def test_counts_do_not_wrap_and_long_words_survive():
         for n in range(12)
     ]
     lattice = Lattice.empty()
-    lattice.merge(packed(stream))
+    lattice.merge(logged(stream))
     found = listed(lattice.rank(Thresholds()).unpack())
     assert found == oracle_lists(stream)
     assert max(found.values()) == 12 * MAX_COUNT
@@ -88,10 +141,10 @@ def test_the_largest_cubes():
     filled, free = {f"s{n}": "w" for n in range(10)}, {f"t{n}": None for n in range(15)}
     stream = [{"verb": "v", "slots": slots, "count": 3} for slots in (filled, free, {"s0": "w"})]
     lattice = Lattice.empty()
-    lattice.merge(packed(stream))
+    lattice.merge(logged(stream))
     assert listed(lattice.rank(Thresholds()).unpack()) == oracle_lists(stream)
     with pytest.raises(TooLargeError):
-        Lattice.empty().merge(packed(stream), 1000)
+        Lattice.empty().merge(logged(stream), 1000)
 
 
 @pytest.mark.parametrize(

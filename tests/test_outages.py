@@ -20,6 +20,8 @@ from verblattice.records.clause import Clause
 from verblattice.records.intake import Intake
 from verblattice.records.profile import Profile
 
+pytestmark = pytest.mark.slow
+
 
 def says_kafka_is_away(daemon):
     status, body = get(f"{daemon.url}/readyz")

@@ -185,10 +185,18 @@ def test_kafka_and_a_file_give_the_same_lists(cluster, tmp_path):
 def test_sentence_records(cluster):
     words = [("Goats", "goat", "NOUN", 2, "nsubj"), ("bleat", "bleat", "VERB", 0, "root")]
     tokens = [dict(zip(("form", "lemma", "upos", "head", "deprel"), w, strict=True)) for w in words]
-    other = {"tokens": [tokens[0] | {"lemma": "lamb", "feats": {"Number": "Plur"}}, tokens[1]]}
+    others = [
+        {
+            "tokens": [
+                tokens[0] | {"form": lemma, "lemma": lemma, "feats": {"Number": "Sing"}},
+                tokens[1],
+            ]
+        }
+        for lemma in ("lamb", "kid")
+    ]
     cluster.daemon("--language", "en").ready()
-    cluster.send("sentences", [[{"tokens": tokens}, other] * 2, {"tokens": [{"form": "Hi"}]}])
-    clauses = [{"verb": "bleat", "slots": {"SBJ": subject}} for subject in ("goat", "lamb") * 2]
+    cluster.send("sentences", [[{"tokens": tokens}, *others] * 2, {"tokens": [{"form": "Hi"}]}])
+    clauses = [{"verb": "bleat", "slots": {"SBJ": subject}} for subject in ("goat", "lamb", "kid")]
     cluster.await_lists(oracle_lists(clauses))
     assert [letter["reason"] for letter in eventually(lambda: cluster.values("dead-letters"))] == [
         "lemmas"

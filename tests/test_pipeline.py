@@ -1,6 +1,5 @@
 """Store and worker together: any batching, with restarts and evictions between."""
 
-import json
 import tempfile
 from itertools import pairwise
 
@@ -16,6 +15,7 @@ from verblattice.pipeline.metrics import Metrics
 from verblattice.pipeline.store_sink import StoreSink
 from verblattice.pipeline.worker import Worker
 from verblattice.records.clause import Clause
+from verblattice.records.document import Document
 from verblattice.records.intake import Intake, Tally
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.notation import json_spelling
@@ -33,18 +33,16 @@ class Pipeline:
             self.store, metrics, budget, MAX_VERTICES, lambda _, u: updates.extend(u)
         )
         self.sink = StoreSink(self.store, Profile(shards=2), metrics, 0, self.worker.note)
-        self.worker.take(0)
-        self.worker.take(1)
+        self.worker.take_all()
 
     def add(self, clauses):
-        intake, tally = Intake(msgspec.convert(clauses, list[Clause])), Tally()
-        self.sink.add(self.sink.converter()([intake], tally), tally)
-        self.sink.commit(None)
+        document, tally = Document("test", None, "2024", {}), Tally()
+        intake = Intake(msgspec.convert(clauses, list[Clause]), document=document)
+        self.sink.add(self.sink.converter()([intake], tally), None, tally)
+        self.sink.commit([], [])
 
     def finish(self):
-        self.worker.start_round()
-        while self.worker.backlog:
-            self.worker.work()
+        self.worker.catch_up()
 
     def close(self):
         self.store.__exit__()
@@ -103,5 +101,5 @@ def test_a_new_clause_extends_the_stored_lattice(store, monkeypatch):
     pipeline.add(clauses[2000:])
     pipeline.finish()
     pipeline.close()
-    assert sum(map(len, merged)) < len(json.dumps(clauses[2000]))
+    assert sum(run.size for run in merged) == 1
     assert stored_lists(store) == oracle_lists(clauses)

@@ -8,16 +8,22 @@ import json
 import lzma
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from tests.support.data import oracle_lists, random_clauses, write
 from tests.support.pairs import random_pairs
 from tests.support.programs import cli, stored_lists
 from verblattice import Corpus
-from verblattice.store.store import FORMAT_VERSION
+from verblattice.store.environment import FORMAT_VERSION
 
 STORES = Path(__file__).parent / "data" / "stores"
 INPUTS = sorted((STORES / "inputs").iterdir())
+
+
+def without_examples(entry):
+    """Format 1 chose among equally good ones by their order of arrival."""
+    return [msgspec.structs.replace(one, examples=len(one.examples)) for one in entry.constructions]
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
@@ -36,5 +42,7 @@ def test_an_old_store(store, tmp_path, version):
         corpus.ingest(write(tmp_path / "clauses", more), write(tmp_path / "pairs", pairs))
     assert stored_lists(store) == oracle_lists(clauses + more)
     assert old.vpcs() == new.vpcs() != []
-    assert old.entry("take") == new.entry("take")
-    assert old.validate(INPUTS[2]) == new.validate(INPUTS[2]) != []
+    assert without_examples(old.entry("take")) == without_examples(new.entry("take"))
+    # Format 1 counted a repeated sentence each time, which moves the scores a little.
+    verdicts = [[(v.verdict, v.evidence) for v in one.validate(INPUTS[2])] for one in (old, new)]
+    assert verdicts[0] == verdicts[1] != []

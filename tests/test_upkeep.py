@@ -11,9 +11,9 @@ from tests.support.pairs import as_vpc_lists, random_pairs, recount
 from tests.support.programs import cli, eventually, stored_lists
 from tests.support.stream import Stream
 from verblattice import Broker, Corpus
-from verblattice.consumers import route
 from verblattice.kafka.clients import Transactor
 from verblattice.pipeline import carrying
+from verblattice.records import building
 from verblattice.records.rows import Row, Rows
 from verblattice.store.store import Store
 from verblattice.views.verdicts import Judge
@@ -86,7 +86,7 @@ def test_a_store_is_carried_exactly_once(cluster, store, tmp_path, monkeypatch):
     )
     clauses_of_c = [
         {"verb": " ".join(pairs[0][1][:2]), "slots": {"SBJ": None, "OBJ": pairs[0][1][2]}}
-    ] * 7
+    ]
     assert "verblattice carry" in cluster.daemon().last_words()
 
     commits, commit = [], Transactor.commit
@@ -98,7 +98,7 @@ def test_a_store_is_carried_exactly_once(cluster, store, tmp_path, monkeypatch):
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, Store(store) as opened, pytest.raises(KeyboardInterrupt):
-        patch.setattr(route, "BATCH_BYTES", 3000)
+        patch.setattr(building, "BATCH_BYTES", 3000)
         patch.setattr(Transactor, "commit", interrupted)
         carrying.carry(opened, Broker(cluster.broker.address, cluster.prefix), lambda *_: None)
     Corpus(store).ingest(write(tmp_path / "a", clauses))
@@ -108,5 +108,5 @@ def test_a_store_is_carried_exactly_once(cluster, store, tmp_path, monkeypatch):
     cluster.daemon(store="new")
     cluster.await_lists(oracle_lists(clauses + clauses_of_c))
     with Store(tmp_path / "new") as new:
-        assert eventually(lambda: Judge(new).sentences) == 7
+        assert eventually(lambda: Judge(new).moment.sentences == 307)
     eventually(lambda: as_vpc_lists(cluster.view("vpc.entries")) == recount([f for _, f in pairs]))

@@ -1,15 +1,20 @@
 """An always-current inventory of verb constructions, from a stream of parsed text."""
 
-from verblattice.api import Corpus, subscribe
-from verblattice.errors import VerblatticeError
-from verblattice.kafka.broker import Broker
-from verblattice.records.candidate import Verdict
-from verblattice.records.entry import Entry, Explanation
-from verblattice.records.published import Pvcc, VerbList, Vpc
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from verblattice.api import Corpus, subscribe
+    from verblattice.errors import VerblatticeError
+    from verblattice.kafka.broker import Broker
+    from verblattice.records.candidate import Verdict
+    from verblattice.records.document import DocumentSummary
+    from verblattice.records.entry import Entry, Explanation
+    from verblattice.records.published import Pvcc, VerbList, Vpc
 
 __all__ = [
     "Broker",
     "Corpus",
+    "DocumentSummary",
     "Entry",
     "Explanation",
     "Pvcc",
@@ -19,3 +24,16 @@ __all__ = [
     "Vpc",
     "subscribe",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The Python interface loads on first use, since commands and helpers need none of it."""
+    if name not in __all__:
+        raise AttributeError(f"module 'verblattice' has no attribute {name!r}")
+    import verblattice.api
+
+    return getattr(verblattice.api, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

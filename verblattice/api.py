@@ -1,8 +1,10 @@
 """The Python interface, for notebooks and scripts."""
 
+import datetime
+import signal
 import threading
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,15 +15,20 @@ from verblattice.kafka.broker import Broker
 from verblattice.pipeline.counting import Counting
 from verblattice.records.batch import Kind
 from verblattice.records.candidate import Method, Verdict
+from verblattice.records.document import Description, DocumentSummary
 from verblattice.records.entry import Entry, Explanation
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
 from verblattice.records.published import Pvcc, VerbList, Vpc
+from verblattice.records.selection import Selection, Where
 from verblattice.store import queries
 from verblattice.store.store import Store
+from verblattice.views.documents import listed
+from verblattice.views.status import Status, status
 
 if TYPE_CHECKING:
-    from verblattice.consumers.files import Summary
+    from verblattice.consumers.sinks import Summary
+    from verblattice.pipeline.reextracting import Reextraction
     from verblattice.records.decoding import Problem
 
 # LMDB lets a process open a store only once at a time.
@@ -50,17 +57,85 @@ class Corpus:
         min_frequency: int | None = None,
         max_length: int | None = None,
         max_vertices: int = MAX_VERTICES,
+        count_repeats: bool = False,
+        meta: Mapping[str, object] | None = None,
+        date: str | datetime.date | None = None,
+        replace: str | Path | Iterable[str | Path] = (),
+        anyway: bool = False,
     ) -> "Summary":
         """As `verblattice ingest`. A refused record is a warning; a refused file raises."""
         from verblattice.pipeline.ingest import ingest
 
-        profile = Profile.requested(language, shards, free_fillers)
+        profile = Profile.requested(language, shards, free_fillers, count_repeats)
         counting = Counting(profile, stay, jump, min_frequency, max_length, max_vertices)
-        sources = Sources(files, verb, encoding, target, links, target_language)
+        sources = Sources(
+            files,
+            verb,
+            encoding,
+            target,
+            links,
+            target_language,
+            Description.requested(date, meta),
+            _several(replace),
+            anyway,
+        )
         with _one_at_a_time:
-            summary = ingest(self.path, sources, counting, _warn, lambda *_: None)
+            summary = ingest(self.path, sources, counting, _warn, _no_progress)
+        if summary.signal:  # What had come through the pipe is kept, and now the signal can act.
+            signal.raise_signal(summary.signal)
         _raise_failures(summary)
         return summary
+
+    def documents(self, where: Where | None = None) -> list[DocumentSummary]:
+        """As `verblattice documents`. `where` is like `{"genre": "news"}`."""
+        with self._store() as store:
+            found, notes = listed(store, where or {})
+        for note in notes:
+            warnings.warn(note, stacklevel=2)
+        return found
+
+    def remove(
+        self,
+        *files: str | Path,
+        document: str | Iterable[str] = (),
+        where: Where | None = None,
+        dry_run: bool = False,
+        max_vertices: int = MAX_VERTICES,
+    ) -> list[DocumentSummary]:
+        """As `verblattice remove`. It raises, and removes nothing, if no document is meant."""
+        from verblattice.pipeline.amending import remove
+
+        selection = Selection.requested(files, map(str, _several(document)), where)
+        with _one_at_a_time:
+            removed = remove(self.path, selection, dry_run, max_vertices, _no_progress)
+        return [listing.record() for listing in removed]
+
+    def reextract(
+        self,
+        lemmas: str | Path | None = None,
+        *,
+        encoding: str = "utf-8",
+        max_vertices: int = MAX_VERTICES,
+    ) -> "Reextraction":
+        """As `verblattice reextract`."""
+        from verblattice.formats.lemma_list import corrections
+        from verblattice.pipeline.amending import reextract
+
+        table = corrections(lemmas, encoding) if lemmas else None
+        with _one_at_a_time:
+            return reextract(self.path, table, max_vertices, _no_progress)
+
+    def purge(self, *, max_vertices: int = MAX_VERTICES) -> None:
+        """As `verblattice purge`."""
+        from verblattice.pipeline.amending import purge
+
+        with _one_at_a_time:
+            purge(self.path, max_vertices, _no_progress)
+
+    def status(self) -> Status:
+        """As `verblattice status`."""
+        with self._store() as store:
+            return status(store)
 
     def verbs(self) -> dict[str, int]:
         """Each verb, and how many clauses it has."""
@@ -85,9 +160,9 @@ class Corpus:
         from verblattice.formats.word_list import known_vpcs
         from verblattice.views.vpcs import vpcs
 
-        listed = known_vpcs(known) if known else None
+        dictionary = known_vpcs(known) if known else None
         with self._store(Kind.VPC, verb) as store:
-            return vpcs(store, verb, None, method, group_first, min_frequency, listed)
+            return vpcs(store, verb, None, method, group_first, min_frequency, dictionary)
 
     def entry(self, verb: str) -> Entry:
         """As `verblattice entry`."""
@@ -112,7 +187,7 @@ class Corpus:
     ) -> list[Verdict]:
         """As `verblattice validate`."""
         from verblattice.consumers.candidates import candidates_in, matcher
-        from verblattice.consumers.files import Summary
+        from verblattice.consumers.sinks import Summary
         from verblattice.views.verdicts import Judge
 
         summary = Summary()
@@ -120,7 +195,7 @@ class Corpus:
             judge, finder = Judge(store), matcher(store, idioms) if idioms or own_idioms else None
             if doubt := judge.caveat():
                 warnings.warn(doubt, stacklevel=2)
-            found = candidates_in(Sources(files), finder, _warn, summary)
+            found = candidates_in(store.about, Sources(files), finder, _warn, summary)
             verdicts = [verdict for some in found for verdict in judge.verdicts(some, method)]
         _raise_failures(summary)
         return verdicts
@@ -143,6 +218,14 @@ def subscribe(
     broker = Broker(kafka) if isinstance(kafka, str) else kafka
     for kind, update in subscribing.subscribe(broker, verbs, follow):
         yield kind.label, update
+
+
+def _several(given: str | Path | Iterable[str | Path]) -> list[str | Path]:
+    return [given] if isinstance(given, str | Path) else list(given)
+
+
+def _no_progress(*_: object) -> None:
+    pass
 
 
 def _raise_failures(summary: "Summary") -> None:

@@ -12,9 +12,11 @@ import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import Connection
-from typing import Any, Self, TypeVar
+from queue import SimpleQueue
+from typing import Any, Self, TypeVar, cast
 
 from verblattice.errors import VerblatticeError
 
@@ -22,6 +24,10 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 MAX_HELPERS = 6
+TASKS_AHEAD = 3
+ONE_BLAS_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+"""Nothing here uses linear algebra, and its threads would spin for a while when numpy loads."""
+STOPPING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def collect_garbage_rarely() -> None:
@@ -32,8 +38,15 @@ def collect_garbage_rarely() -> None:
 def start(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
     """It finds modules where this process does: a notebook may have changed its own path."""
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    environment |= ONE_BLAS_THREAD
     command = [sys.executable, "-P", "-m", module, *arguments]
-    return subprocess.Popen(command, env=environment, **options)
+    # A terminal or systemd signals the whole group, but the parent decides when a helper ends.
+    # The helper inherits the blocking, and so has it from its first moment.
+    unblocked = signal.pthread_sigmask(signal.SIG_BLOCK, STOPPING_SIGNALS)
+    try:
+        return subprocess.Popen(command, env=environment, **options)
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, unblocked)
 
 
 class Helper:
@@ -69,33 +82,50 @@ class Helper:
         return result
 
 
+class _Pool(ExitStack):
+    """A helper for each core. Threads feed them, so they go on while the caller is busy."""
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self._threads = self.enter_context(ThreadPoolExecutor(size, "feeder"))
+        self._idle: SimpleQueue[Helper] = SimpleQueue()
+        for _ in range(size):
+            self._idle.put(self.enter_context(Helper()))
+
+    def submit(self, function: Callable[[T], R], task: T) -> Future[R]:
+        return self._threads.submit(self._call, function, task)
+
+    def _call(self, function: Callable[[T], R], task: T) -> R:
+        helper = self._idle.get()
+        try:
+            helper.submit(function, task)
+            return cast(R, helper.result())
+        finally:
+            self._idle.put(helper)
+
+
 def in_order(
     function: Callable[[T], R], tasks: Iterable[T], is_large: Callable[[T], bool]
 ) -> Iterator[tuple[T, R]]:
     """Each task with its result. Helpers start at the first large task, if there are cores."""
-    busy: deque[tuple[T, Helper]] = deque()
-    idle: list[Helper] = []
-    failure = None
+    waiting: deque[tuple[T, Future[R]]] = deque()
+    pool, failure, cores = None, None, _cores()
     with ExitStack() as stack:
         try:
             for task in tasks:
-                if not busy and is_large(task) and (cores := _cores()) > 1:
-                    idle = [stack.enter_context(Helper()) for _ in range(cores)]
-                if idle:
-                    idle[-1].submit(function, task)
-                    busy.append((task, idle.pop()))
-                elif busy:
-                    done, helper = busy.popleft()
-                    result = helper.result()
-                    helper.submit(function, task)
-                    busy.append((task, helper))
-                    yield done, result
-                else:
+                if not pool and cores > 1 and is_large(task):
+                    pool = stack.enter_context(_Pool(cores))
+                if not pool:
                     yield task, function(task)
+                    continue
+                waiting.append((task, pool.submit(function, task)))
+                if len(waiting) > TASKS_AHEAD * cores:
+                    done, result = waiting.popleft()
+                    yield done, result.result()
         except VerblatticeError as error:
             failure = error  # The tasks that came before it are still good.
-        for task, helper in busy:
-            yield task, helper.result()
+        for task, result in waiting:
+            yield task, result.result()
     if failure:
         raise failure
 
@@ -106,7 +136,6 @@ def _cores() -> int:
 
 
 def _serve(connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     collect_garbage_rarely()
     with suppress(EOFError, ConnectionError):
         while True:

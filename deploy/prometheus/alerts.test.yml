@@ -52,7 +52,17 @@ tests:
         alertname: VerblatticeRefusingRecords
         exp_alerts:
           - exp_labels: {instance: a, severity: warning}
-            exp_annotations: {summary: "Over 1% of the input is refused; see the dead letters."}
+            exp_annotations: {summary: "A file, or over 1% of the input, is refused; `status` says why."}
+  - interval: 1m
+    input_series:
+      - {series: 'verblattice_refused_files{instance="a"}', values: 0x10 1x40}
+    alert_rule_test:
+      - {eval_time: 10m, alertname: VerblatticeRefusingRecords, exp_alerts: []}
+      - eval_time: 45m
+        alertname: VerblatticeRefusingRecords
+        exp_alerts:
+          - exp_labels: {instance: a, severity: warning}
+            exp_annotations: {summary: "A file, or over 1% of the input, is refused; `status` says why."}
   - interval: 1m
     input_series:
       - {series: 'verblattice_suspended_verbs{instance="a"}', values: 0x10 1x40}

@@ -26,9 +26,10 @@ groups:
         expr: >-
           sum by (instance) (rate(verblattice_records_refused_total[10m]))
           > 0.01 * sum by (instance) (rate(verblattice_records_taken_total[10m]))
+          or sum by (instance) (verblattice_refused_files) > 0
         for: 10m
         labels: {severity: warning}
-        annotations: {summary: "Over 1% of the input is refused; see the dead letters."}
+        annotations: {summary: "A file, or over 1% of the input, is refused; `status` says why."}
       - alert: VerblatticeVerbSuspended
         expr: verblattice_suspended_verbs > 0
         for: 1m

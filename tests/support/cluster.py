@@ -81,6 +81,13 @@ class Cluster(ExitStack):
         for send in sends:
             send.get(120)
 
+    def put(self, key, value, **options):
+        """To the `documents` topic. None is a tombstone."""
+        self._producer = self._producer or self.producer()
+        value = json.dumps(value) if isinstance(value, dict) else value
+        key, value = (one.encode() if isinstance(one, str) else one for one in (key, value))
+        self._producer.send(self.prefix + "documents", value, key, **options).get(120)
+
     def messages(self, topic):
         """Every committed message that a subscriber has seen by now."""
         if topic not in self._subscribers:

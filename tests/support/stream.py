@@ -2,14 +2,18 @@
 
 from tests.support.data import oracle_lists, random_clauses
 from verblattice.consumers.route import Router
+from verblattice.records.document import Document
 from verblattice.records.intake import Tally
+from verblattice.records.rules import Rules
 
 VERBS = [f"verb{number}" for number in range(12)]
 
 
-def routed(profile, intake):
-    router = Router(profile, Tally())
-    router.add(intake)
+def routed(profile, *intakes):
+    router = Router(profile, Rules(), Tally())
+    for intake in intakes:
+        intake.document = intake.document or Document("test", None, "2024", {})
+        router.add(intake)
     return router.batches()
 
 

@@ -23,21 +23,21 @@ def extract(sentence: Sentence, language: Language, skipped: Counter[str]) -> li
     if not predicates:
         skipped["sentences without a verb"] += 1
         return []
-    spans = sentence.spans()
+    span_of = sentence.spans().__getitem__
     for verb, predicate in predicates:
         particles = headwords.particles(tree, verb, language)
         headword = headwords.headword(tree, verb, particles, language)
         if len(headword) > MAX_VERB or not has_letters(headword):
             skipped["verbs without letters, or overlong"] += 1
             continue
-        clause = Highlight(headword, {}, [spans[word] for word in (verb, *particles)], {}, {})
+        clause = Highlight(headword, {}, list(map(span_of, (verb, *particles))), {}, {})
         elements = SlotFinder(tree, language, verb, predicate).find(particles)
-        for slot, (filler, word, markers) in elements.items():
-            clause.slots[slot] = filler
-            if markers:
-                clause.slot_spans[slot] = [spans[marker] for marker in markers]
-            if filler and word is not None:
-                clause.filler_spans[slot] = spans[word]
+        for slot, element in elements.items():
+            clause.slots[slot] = element.filler
+            if element.markers:
+                clause.slot_spans[slot] = list(map(span_of, element.markers))
+            if element.filler and element.word is not None:
+                clause.filler_spans[slot] = span_of(element.word)
         if len(elements) > ALWAYS_FITTING_SLOTS and cube_size(clause.slots) > MAX_CUBE:
             skipped["clauses with too many slots"] += 1
         else:

@@ -1,9 +1,12 @@
 """Which words head a clause, and under what name."""
 
+from itertools import compress, count
+
 from verblattice.clauses.languages import Language
 from verblattice.clauses.tree import Tree
 
 NOT_A_HEAD = frozenset("amod case mark fixed flat compound aux cop reparandum goeswith".split())
+VERBAL = frozenset(("VERB", "AUX"))
 PARTICLE_SUBTYPES = ("prt", "preverb")
 SHORTEST_STEM = 3
 
@@ -11,7 +14,10 @@ SHORTEST_STEM = 3
 def predicates(tree: Tree, language: Language) -> list[tuple[int, int]]:
     """Each clause's verb, and the word that has its complements: itself, or its adjective."""
     found = []
-    for word, tag in enumerate(tree.upos):
+    # Most words are no verbs, and are passed over without a turn of the loop.
+    is_verbal = map(VERBAL.__contains__, tree.upos)
+    for word in range(len(tree.upos)) if "cop" in tree.relations else compress(count(), is_verbal):
+        tag = tree.upos[word]
         if tag == "VERB" and tree.relations[word] not in NOT_A_HEAD:
             is_copula = tree.lemmas[word] in language.copulas
             found.append((word, _adjective_of(tree, word) if is_copula else word))
@@ -29,17 +35,15 @@ def _adjective_of(tree: Tree, copula: int) -> int:
 
 
 def particles(tree: Tree, verb: int, language: Language) -> list[int]:
-    children = tree.children[verb]
-    found = [
-        child
-        for child in children
-        if tree.subtypes[child] in PARTICLE_SUBTYPES and tree.relations[child] == "compound"
-    ]
-    if not found and language.adverbial_particles:
-        for child in children:
-            is_listed = tree.lemmas[child] in language.adverbial_particles
-            if is_listed and child > verb and tree.relations[child] == "advmod":
-                return [child] if _belongs_to_verb(tree, verb, child, language) else []
+    found, adverb = [], None
+    for child in tree.children[verb]:
+        relation = tree.relations[child]
+        if relation == "compound" and tree.subtypes[child] in PARTICLE_SUBTYPES:
+            found.append(child)
+        elif relation == "advmod" and child > verb and adverb is None:
+            adverb = child if tree.lemmas[child] in language.adverbial_particles else None
+    if not found and adverb is not None and _belongs_to_verb(tree, verb, adverb, language):
+        return [adverb]
     return found
 
 
@@ -74,8 +78,8 @@ def without_enclitics(lemma: str, language: Language) -> str:
 
 
 def headword(tree: Tree, verb: int, its_particles: list[int], language: Language) -> str:
-    names = list(dict.fromkeys(particle_name(tree, word, language) for word in its_particles))
-    if not names:
+    if not its_particles:
         return without_enclitics(tree.lemmas[verb], language)
+    names = dict.fromkeys(particle_name(tree, word, language) for word in its_particles)
     particle = ("" if language.fuses_particles else " ").join(names)
     return joined(stem(tree, verb, particle, language), particle, language)

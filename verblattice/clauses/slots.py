@@ -1,6 +1,6 @@
 """The slots of one clause."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from verblattice.clauses.fillers import (
     SELF,
@@ -16,10 +16,11 @@ from verblattice.records.limits import MAX_WORD
 
 COMPLEMENTS = frozenset(("obj", "iobj", "obl", "ccomp", "xcomp"))
 TIME_AND_MEASURE = frozenset(("tmod", "npmod", "unmarked"))
+PASSIVE = frozenset(("pass", "agent"))
 UNMARKED_CASES = frozenset(("", "Nom", "Acc"))
 
 
-class Element(NamedTuple):
+class Element(Struct, gc=False):
     filler: str | None = None
     word: int | None = None
     """The word that fills the slot, or that leaves it free."""
@@ -44,13 +45,11 @@ class SlotFinder:
         tree, verb, predicate = self._tree, self._verb, self._predicate
         words = tree.children[verb]
         if predicate != verb:
-            words = [w for w in (*words, *tree.children[predicate]) if w not in (verb, predicate)]
+            words = tuple(w for w in words + tree.children[predicate] if w not in (verb, predicate))
             self._add("PRED", self._element(predicate))
         for particle in particles:
-            words = [*words, *tree.dependents(particle, "obl")]
-        self._is_passive |= any(
-            tree.subtypes[word] == "pass" or tree.subtypes[word] == "agent" for word in words
-        )
+            words += tuple(tree.dependents(particle, "obl"))
+        self._is_passive |= not PASSIVE.isdisjoint(map(tree.subtypes.__getitem__, words))
         for word in words:
             if rule := _RULES.get(tree.relations[word]):
                 rule(self, word)
@@ -148,9 +147,9 @@ class SlotFinder:
                 if tree.lemmas[mark] in self._language.gerund_adpositions and mark > self._verb:
                     self._add(tree.lemmas[mark], Element(None, None, (mark,)))
 
-    def _add_what_is_understood(self, words: list[int]) -> None:
+    def _add_what_is_understood(self, words: tuple[int, ...]) -> None:
         tree, verb, has = self._tree, self._verb, self._elements
-        relations = {tree.relations[word] for word in words}
+        relations = set(map(tree.relations.__getitem__, words))
         noun = antecedent(tree, self._top)
         if noun is not None and "nsubj" not in relations and self._is_bare_participle(relations):
             self._patient = self._element(noun)
@@ -180,7 +179,7 @@ class SlotFinder:
         is_tagged_so = tree.sentence.xpos[verb] in self._language.past_participle_tags
         return self._is_passive or is_past or is_tagged_so
 
-    def _has_object_gap(self, noun: int, words: list[int], relations: set[str]) -> bool:
+    def _has_object_gap(self, noun: int, words: tuple[int, ...], relations: set[str]) -> bool:
         """*the decision she made*"""
         tree, language = self._tree, self._language
         return (
@@ -207,6 +206,8 @@ class SlotFinder:
 
     def _adposition(self, words: list[int]) -> tuple[str, tuple[int, ...]]:
         tree = self._tree
+        if len(words) == 1 and not tree.children[words[0]] and tree.upos[words[0]] == "ADP":
+            return tree.lemmas[words[0]], (words[0],)  # The usual case, in a tenth of the time.
         parts = sorted(part for word in words for part in (word, *tree.dependents(word, "fixed")))
         # The lemma of *according* is *accord*.
         names = [

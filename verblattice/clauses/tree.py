@@ -1,19 +1,25 @@
 """A sentence's tree in UD's terms, whichever known scheme it came in."""
 
-from functools import lru_cache
-
 from verblattice.records.labels import ADPOSITIONAL, RENAMED
+from verblattice.records.memo import remembered
 from verblattice.records.sentence import ROOT, Sentence
 
 
-@lru_cache(maxsize=1024)
-def _split(relation: str) -> tuple[str, str]:
-    relation = relation.lower()
-    base, _, subtype = RENAMED.get(relation, relation).partition(":")
-    return base, subtype
+def _in_ud(relation: str) -> str:
+    return RENAMED.get(relation.lower(), relation.lower())
 
 
-@lru_cache(maxsize=2**14)
+@remembered(1024)
+def _base(relation: str) -> str:
+    return _in_ud(relation).partition(":")[0]
+
+
+@remembered(1024)
+def _subtype(relation: str) -> str:
+    return _in_ud(relation).partition(":")[2]
+
+
+@remembered(2**14)
 def _features(column: str) -> dict[str, str]:
     return {name: value for name, _, value in (pair.partition("=") for pair in column.split("|"))}
 
@@ -22,9 +28,8 @@ class Tree:
     def __init__(self, sentence: Sentence) -> None:
         self.sentence, self.lemmas, self.upos = sentence, sentence.lemmas, sentence.upos
         self.heads = sentence.heads or []
-        pairs = list(map(_split, sentence.relations))
-        self.relations = [base for base, _ in pairs]
-        self.subtypes = [subtype for _, subtype in pairs]
+        self.relations = list(map(_base, sentence.relations))
+        self.subtypes = list(map(_subtype, sentence.relations))
         self._link()
         if not ADPOSITIONAL.isdisjoint(self.relations):
             self.heads = self.heads.copy()
@@ -39,9 +44,10 @@ class Tree:
 
     def _link(self) -> None:
         # The last list is the root's.
-        self.children: list[list[int]] = [[] for _ in range(len(self.heads) + 1)]
+        self.children: list[tuple[int, ...]] = [()] * (len(self.heads) + 1)
+        children = self.children
         for word, head in enumerate(self.heads):
-            self.children[head].append(word)
+            children[head] += (word,)
 
     def _demote_adpositions(self) -> None:
         """spaCy hangs a noun under its preposition. In UD the noun heads it."""

@@ -10,10 +10,10 @@ from verblattice.records.profile import Profile
 @including(sources=source_options, profile=profile_options)
 def clauses(sources: Sources, profile: Profile) -> None:
     """Print the clause records that files yield, as JSON Lines. Nothing is stored."""
-    from verblattice.consumers.files import FileReader
-    from verblattice.consumers.preview import Preview, as_clause_lines
+    from verblattice.consumers.preview import as_clause_lines, preview
+    from verblattice.consumers.sinks import Summary
 
-    preview = Preview(profile, partial(as_clause_lines, profile), sys.stdout.buffer.write)
-    reader = FileReader(preview, report, sources.hints())
-    reader.read_all(sources.some_files(), lambda *_: None)
-    conclude(reader.summary, "Read")
+    summary, converter = Summary(), partial(as_clause_lines, profile)
+    lines = preview(sources.some_files(), sources.hints(), profile, converter, report, summary)
+    sys.stdout.buffer.writelines(lines)
+    conclude(summary, "Read")

@@ -13,11 +13,15 @@ from verblattice.cli import (
     carry,
     check,
     clauses,
+    documents,
     entry,
     explain,
     export,
     ingest,
+    purge,
     pvcc,
+    reextract,
+    remove,
     run,
     send,
     serve,
@@ -28,7 +32,7 @@ from verblattice.cli import (
 )
 from verblattice.cli.output import say
 from verblattice.errors import VerblatticeError
-from verblattice.processes import collect_garbage_rarely
+from verblattice.processes import ONE_BLAS_THREAD, collect_garbage_rarely
 
 app = typer.Typer(
     help="An always-current inventory of verb constructions, from a stream of parsed text.",
@@ -59,6 +63,7 @@ def _options(
 
 PANELS = {
     "Putting text in": (ingest.ingest, send.send, run.run, clauses.clauses),
+    "Correcting a corpus": (documents.documents, remove.remove, reextract.reextract, purge.purge),
     "Getting constructions out": (
         pvcc.pvcc,
         vpc.vpc,
@@ -84,6 +89,7 @@ for panel, commands in PANELS.items():
 
 def main() -> None:
     collect_garbage_rarely()
+    os.environ |= ONE_BLAS_THREAD
     logging.basicConfig(format="%(message)s")
     logs.silence_kafka()
     try:

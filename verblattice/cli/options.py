@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import dataclasses
 import inspect
 import os
 import re
@@ -15,8 +16,10 @@ from verblattice.consumers.sources import Sources
 from verblattice.errors import VerblatticeError
 from verblattice.kafka.broker import Broker, Mechanism
 from verblattice.pipeline.counting import Counting
+from verblattice.records.document import Description
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
+from verblattice.records.selection import read_pairs
 
 DEFAULT_HTTP = "127.0.0.1:9471"
 PASSWORD_VARIABLE = "VERBLATTICE_SASL_PASSWORD"
@@ -40,10 +43,20 @@ Method = Annotated[
 OutputFormat = Literal["table", "tsv", "jsonl"]
 Output = Annotated[OutputFormat, Option(help="How to print the results.")]
 
-_ALIGNED = "Aligned text"
+_ALIGNED, _DOCUMENTS = "Aligned text", "Documents"
 _CORPUS, _WALK, _KAFKA = "Fixed when a store is made", "Jump and stay", "Kafka"
 Language = Annotated[
     str | None, setting("language", "A code such as en or hu.", _CORPUS, metavar="xx")
+]
+MaxVertices = Annotated[
+    int, setting("max-vertices", "Suspend a verb that needs more.", _WALK, min=1, max=10**9)
+]
+Where = Annotated[
+    list[str] | None,
+    Option(help="Only documents with this metadata, or date. Repeatable.", metavar="KEY=VALUE"),
+]
+StoreOrKafka = Annotated[
+    Path | None, setting("store", "The store's folder; or --kafka.", metavar="DIR")
 ]
 
 
@@ -62,8 +75,11 @@ def profile_options(
             metavar="A,B,...",
         ),
     ] = None,
+    count_repeats: Annotated[
+        bool, setting("count-repeats", "Count a sentence in each place where it stands.", _CORPUS)
+    ] = False,
 ) -> Profile:
-    return Profile.requested(language, shards, free_fillers)
+    return Profile.requested(language, shards, free_fillers, count_repeats)
 
 
 def source_options(
@@ -114,6 +130,52 @@ def including(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Ca
     return decorate
 
 
+@including(sources=source_options)
+def document_options(
+    sources: Sources,
+    meta: Annotated[
+        list[str] | None,
+        Option(
+            help="Describe the files' documents. Repeatable.",
+            metavar="KEY=VALUE",
+            rich_help_panel=_DOCUMENTS,
+        ),
+    ] = None,
+    date: Annotated[
+        str | None,
+        Option(
+            "--date",
+            help="Their date: 2024-03-07, 2024-03 or 2024.",
+            metavar="DATE",
+            rich_help_panel=_DOCUMENTS,
+        ),
+    ] = None,
+    replace: Annotated[
+        list[str] | None,
+        Option(
+            help="Remove this file, once these are read.",
+            metavar="OLD_FILE",
+            rich_help_panel=_DOCUMENTS,
+        ),
+    ] = None,
+    anyway: Annotated[
+        bool,
+        Option(
+            "--anyway",
+            help="Count clause records that repeat stored ones, and text that seems foreign.",
+            rich_help_panel=_DOCUMENTS,
+        ),
+    ] = False,
+) -> Sources:
+    pairs = read_pairs(meta or (), "--meta")
+    if twice := [key for key, values in pairs.items() if len(set(values)) > 1]:
+        raise VerblatticeError(f"--meta gives {twice[0]} two values, and a document has one")
+    description = Description.requested(date, {key: values[0] for key, values in pairs.items()})
+    return dataclasses.replace(
+        sources, description=description, replace=replace or (), anyway=anyway
+    )
+
+
 @including(profile=profile_options)
 def counting_options(
     profile: Profile,
@@ -129,9 +191,7 @@ def counting_options(
     max_length: Annotated[
         int | None, setting("max-length", "The longest start of a walk. At first: 8.", _WALK)
     ] = None,
-    max_vertices: Annotated[
-        int, setting("max-vertices", "Suspend a verb that needs more.", _WALK, min=1, max=10**9)
-    ] = MAX_VERTICES,
+    max_vertices: MaxVertices = MAX_VERTICES,
 ) -> Counting:
     return Counting(profile, stay, jump, min_frequency, max_length, max_vertices)
 
@@ -182,3 +242,17 @@ def required(broker: Broker | None) -> Broker:
     if broker is None:
         raise typer.BadParameter("name the broker", param_hint="--kafka HOST:PORT")
     return broker
+
+
+def one_of(context: typer.Context, store: Path | None, broker: Broker | None) -> Path | Broker:
+    """The environment may name both, for a daemon. Then the command line decides, or else Kafka."""
+    typed = [
+        name
+        for name in ("store", "kafka")
+        if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE"
+    ]
+    if len(typed) == 2 or not (chosen := store if typed == ["store"] else broker or store):
+        raise typer.BadParameter(
+            "give one of the two", param_hint="--store DIR or --kafka HOST:PORT"
+        )
+    return chosen

@@ -33,12 +33,16 @@ def counted(number: int, plural: str) -> str:
 
 
 def show(
-    records: Iterable[Any], output: str, table: Sequence[Column], sheet: Sequence[Column]
+    records: Iterable[Any],
+    output: str,
+    table: Sequence[Column],
+    sheet: Sequence[Column],
+    with_header: bool = False,
 ) -> int:
     """Print records as `output` asks, and say how many there were."""
     shown, records = 0, iter(records)
     if output == "tsv":
-        write_line("\t".join(column.name for column in sheet))
+        write_line("\t".join(as_cell(column.name) for column in sheet))
     while page := list(islice(records, TABLE_PAGE)):
         shown += len(page)
         if output == "jsonl":
@@ -47,7 +51,10 @@ def show(
             for record in page:
                 write_line("\t".join(as_cell(str(column.value(record))) for column in sheet))
         else:
-            write_table([[column.value(record) for column in table] for record in page])
+            header = (
+                [[column.name for column in table]] if with_header and shown == len(page) else []
+            )
+            write_table([*header, *([column.value(record) for column in table] for record in page)])
     return shown
 
 

@@ -8,7 +8,7 @@ import typer
 from verblattice.cli.output import counted, say
 
 if TYPE_CHECKING:
-    from verblattice.consumers.files import Summary
+    from verblattice.consumers.sinks import Summary
     from verblattice.records.decoding import Problem
 
 SOME_REFUSED = 3
@@ -23,11 +23,15 @@ def report(name: str, problem: "Problem") -> None:
 def conclude(summary: "Summary", done: str) -> None:
     for name in summary.repeats:
         say(f"{name}: nothing new, as it was read before")
+    for remark in summary.remarks:
+        say(remark)
     for failure in summary.failures:
         say(f"verblattice: {failure}")
     if +summary.taken or summary.refused or not summary.failures:
         giving = f", giving {_listing(summary.extracted)}" if summary.extracted else ""
         say(f"{done} {_listing(summary.taken) or 'nothing'}{giving}.")
+        if summary.known.total():
+            say(f"Known already, and so not counted again: {_listing(summary.known)}.")
         if summary.skipped:
             say(f"Skipped {_listing(summary.skipped)}.")
         if summary.refused:
@@ -38,6 +42,9 @@ def conclude(summary: "Summary", done: str) -> None:
             say(f"The store holds {verbs}, with {found or 'no constructions yet'}.")
     if summary.suspended:
         say(f"Past --max-vertices, and so not up to date: {', '.join(summary.suspended)}.")
+    if summary.signal:
+        say("A signal ended the reading. All that had come by then is kept.")
+        raise typer.Exit(128 + summary.signal)
     if summary.failures:
         raise typer.Exit(1)
     if summary.refused or summary.suspended:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
@@ -5,9 +6,9 @@ from typer import Option
 from verblattice.cli.options import (
     Language,
     broker_options,
+    document_options,
     including,
     required,
-    source_options,
 )
 from verblattice.cli.output import progress_bars
 from verblattice.cli.reporting import conclude, report
@@ -16,7 +17,7 @@ from verblattice.kafka.broker import Broker
 from verblattice.records.profile import Profile
 
 
-@including(sources=source_options, broker=broker_options)
+@including(sources=document_options, broker=broker_options)
 def send(
     sources: Sources,
     broker: Broker | None,
@@ -31,10 +32,10 @@ def send(
     What was sent before is not sent again, so an interrupted send can simply be repeated.
     """
     from verblattice.consumers.files import FileReader
-    from verblattice.consumers.kafka_sink import KafkaSink
+    from verblattice.kafka.sending import KafkaSink
 
     files, request = sources.some_files(), Profile.requested(language)
     with KafkaSink.opened(required(broker), request) as sink, progress_bars() as progress:
-        reader = FileReader(sink, report, sources.hints()._replace(as_sentences=as_sentences))
+        reader = FileReader(sink, report, replace(sources, as_sentences=as_sentences))
         reader.read_all(files, progress)
     conclude(reader.summary, "Sent")

@@ -36,7 +36,7 @@ def validate(
 ) -> None:
     """Say of each candidate whether it is idiomatic or literal in its context."""
     from verblattice.consumers.candidates import candidates_in, matcher
-    from verblattice.consumers.files import Summary
+    from verblattice.consumers.sinks import Summary
     from verblattice.store.store import Store
     from verblattice.views.verdicts import Judge
 
@@ -45,7 +45,9 @@ def validate(
         judge, finder = Judge(opened), matcher(opened, idioms) if idioms or own_idioms else None
         if doubt := judge.caveat():
             say(doubt)
-        found = candidates_in(Sources(files, encoding=encoding), finder, report, summary)
+        found = candidates_in(
+            opened.about, Sources(files, encoding=encoding), finder, report, summary
+        )
         verdicts = chain.from_iterable(judge.verdicts(some, method) for some in found)
         summary.extracted["verdicts"] = show(verdicts, output, COLUMNS, COLUMNS)
     conclude(summary, "Read")
@@ -59,12 +61,14 @@ def candidates(
     Without --idioms, it looks for the store's pVCCs that have fillers.
     """
     from verblattice.consumers.candidates import candidates_in, matcher
-    from verblattice.consumers.files import Summary
+    from verblattice.consumers.sinks import Summary
     from verblattice.store.store import Store
 
     with Store(store) as opened:
         finder, summary = matcher(opened, idioms), Summary()
-    for some in candidates_in(Sources(files, encoding=encoding), finder, report, summary):
+    for some in candidates_in(
+        opened.about, Sources(files, encoding=encoding), finder, report, summary
+    ):
         write_json([candidate.wire() for candidate in some])
         summary.extracted["candidates"] += len(some)
     conclude(summary, "Read")

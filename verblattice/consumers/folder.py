@@ -3,13 +3,16 @@
 import logging
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from verblattice.consumers.files import FileReader, naming
+from verblattice.consumers.files import FileReader
+from verblattice.consumers.sinks import Summary
 from verblattice.errors import StoreError, VerblatticeError
 from verblattice.formats.text import TextFile, TruncatedError
+from verblattice.records.document import absolute
+from verblattice.records.refusals import Refusals
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +40,14 @@ class _Status(NamedTuple):
 
 
 class Folder:
-    def __init__(self, path: Path, reader: FileReader, encoding: str, store: Path) -> None:
+    def __init__(
+        self,
+        path: Path,
+        reader: FileReader,
+        encoding: str,
+        store: Path,
+        on_refusal: Callable[[], None],
+    ) -> None:
         if not path.is_dir():
             raise VerblatticeError(f"there is no folder {path} to watch")
         self._path, self._store = path.resolve(), store.resolve()
@@ -46,7 +56,14 @@ class Folder:
                 "the store needs a folder of its own, apart from the watched one"
             )
         self._reader, self._encoding = reader, encoding
+        self._on_refusal = on_refusal
         self._seen: dict[str, _Status] = {}
+        self.refused = {
+            refusals.source
+            for refusals in reader.versions.all_refusals()
+            if refusals.whole and Path(refusals.source).is_relative_to(self._path)
+        }
+        """The files in it that are refused, as they are now."""
 
     def steps(self) -> Iterator[bool]:
         """Without end: True after reading a block, and False when there is nothing to do."""
@@ -69,16 +86,29 @@ class Folder:
                 yield False
 
     def _read(self, name: str, is_quiet: bool) -> Iterator[bool]:
-        file = TextFile(name, self._encoding)
+        self._reader.summary = summary = Summary()
         try:
-            for _ in self._reader.steps(file, is_quiet):
+            for _ in self._reader.steps(TextFile(name, self._encoding), is_quiet):
                 yield True
+            self.refused.discard(name)
         except StoreError:
             raise
         except TruncatedError:
             logger.info("waiting for the rest of a compressed file", extra={"file": name})
         except VerblatticeError as error:
-            logger.error("file refused", extra={"cause": naming(file, error)})
+            logger.error("file refused", extra={"cause": str(error)})
+            if name not in self.refused:
+                self.refused.add(name)
+                self._on_refusal()
+        for remark in summary.remarks:
+            logger.info("file read", extra={"remark": remark})
+
+    def _forget_refusals(self, present: Container[str]) -> None:
+        """Taking a refused file out of the folder settles the matter."""
+        if gone := [name for name in self.refused if name not in present]:
+            self.refused.difference_update(gone)
+            notes = [Refusals(absolute(name)).as_note() for name in gone]
+            self._reader.versions.archive.amend(notes, [])
 
     def _changed_files(self) -> dict[str, _Status]:
         present = {}
@@ -92,5 +122,6 @@ class Folder:
                             present[str(path)] = _Status.of(path)
                     except OSError:
                         continue  # It went away just now.
+        self._forget_refusals(present)
         self._seen = {name: seen for name, seen in self._seen.items() if name in present}
         return {name: now for name, now in sorted(present.items()) if now != self._seen.get(name)}

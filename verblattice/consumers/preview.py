@@ -1,50 +1,54 @@
 """Files that are only looked at, with nothing stored."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
 
 from verblattice.clauses.extract import extract
 from verblattice.clauses.languages import language
-from verblattice.consumers.files import Converter
-from verblattice.consumers.marks import Mark, Marks
+from verblattice.consumers.converting import Conversion, Converter, converted
 from verblattice.consumers.route import leave_free
-from verblattice.formats.base import Format
+from verblattice.consumers.sinks import Report, Summary
+from verblattice.errors import VerblatticeError
+from verblattice.formats.hints import Hints
+from verblattice.formats.recognition import format_of
+from verblattice.formats.text import TextFile, blocks
 from verblattice.records.clause import Clause
 from verblattice.records.intake import Intake, Tally
 from verblattice.records.profile import Profile
 
 
-class Preview:
-    """With no profile, it takes any format."""
-
-    commit_size = 0
-
-    def __init__(
-        self, profile: Profile | None, converter: Converter, take: Callable[[Any], object]
-    ) -> None:
-        self._profile, self._converter, self._take = profile, converter, take
-
-    def begin(self, file_format: Format, opening: int | None) -> Marks:
-        if self._profile:
-            file_format.admit(self._profile, "the command")
-        return Marks()
-
-    def converter(self) -> Converter:
-        return self._converter
-
-    def add(self, converted: Any, tally: Tally) -> None:
-        self._take(converted)
-
-    def commit(self, mark: Mark | None) -> None:
-        pass
+def preview(
+    files: Iterable[TextFile],
+    hints: Hints,
+    profile: Profile | None,
+    converter: Converter,
+    report: Report,
+    summary: Summary,
+) -> Iterator[Any]:
+    """What the converter makes of them, bit by bit. With no profile, any format is taken."""
+    for file in files:
+        try:
+            file_format, pieces = format_of(file, file.pieces(), hints)
+            if not file_format:
+                continue
+            if profile:
+                file_format.admit(profile, "the command")
+            unread = blocks(pieces, file_format.layout)
+            for _, done in converted(Conversion(file_format, converter), unread):
+                summary.add(done.tally)
+                for problem in done.problems:
+                    report(file.name, problem)
+                yield done.output
+        except VerblatticeError as error:
+            summary.failures.append(file.naming(error))
 
 
 def as_clause_lines(profile: Profile, intakes: Iterable[Intake], tally: Tally) -> bytes:
     clauses = []
     for intake in intakes:
-        leave_free(intake.clauses, frozenset(profile.free_fillers or ()))
+        leave_free(intake, frozenset(profile.free_fillers or ()))
         clauses += intake.clauses
         for sentence in intake.sentences:
             for clause in extract(sentence, language(profile.language), tally.skipped):

@@ -1,136 +1,188 @@
 """Routing: checked records into one batch for each shard. It keeps no state between them."""
 
-import time
-from collections import Counter, defaultdict
+import os
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import repeat
 
 import msgspec
+import numpy as np
 
 from verblattice.clauses.extract import extract
 from verblattice.clauses.languages import language
-from verblattice.particles.evidence import evidence
-from verblattice.records.batch import LEDGER_VERSION, Batch, Chunk, Example, Kind, LoggedClause
-from verblattice.records.candidate import Candidate, Words
-from verblattice.records.clause import Clause
+from verblattice.particles.evidence import Evidence, evidence
+from verblattice.records.alignment import Alignment
+from verblattice.records.batch import Batch, Example, Highlight, Kind, Text
+from verblattice.records.building import Builder, OpenPiece
+from verblattice.records.candidate import content_of
+from verblattice.records.clause import ClauseColumns
+from verblattice.records.document import DOCUMENT_KEY, PIECE_KEY
 from verblattice.records.intake import Intake, Tally
+from verblattice.records.origins import (
+    NO_EXAMPLE,
+    NO_MARK,
+    ORIGIN,
+    READY_MADE,
+    SMALL_DIGEST,
+    analysis_of,
+    place_citation,
+    place_mark,
+    small_digest,
+    use_mark,
+    words_digest,
+)
 from verblattice.records.profile import Profile
+from verblattice.records.rules import Rules
+from verblattice.records.runs import ORIGINS
 from verblattice.records.sentence import Sentence
 
-BATCH_BYTES = 2**22
+PIECE_SENTENCES = 256
+"""A corrected lemma has each piece that holds it extracted again, so pieces are kept small."""
 
 _encode = msgspec.msgpack.Encoder().encode
 
 
-def route(profile: Profile, intakes: Iterable[Intake], tally: Tally) -> bytes:
+def route(profile: Profile, rules: Rules, intakes: Iterable[Intake], tally: Tally) -> bytes:
     """The batches as MessagePack, which passes between processes faster than a pickle."""
-    router = Router(profile, tally)
+    router = Router(profile, rules, tally)
     for intake in intakes:
         router.add(intake)
     return _encode(router.batches())
 
 
-def leave_free(clauses: list[Clause], fillers: frozenset[str]) -> None:
-    for clause in clauses if fillers else ():
+def leave_free(intake: Intake, fillers: frozenset[str]) -> None:
+    for clause in intake.clauses if fillers else ():
         if not fillers.isdisjoint(clause.slots.values()):
             clause.slots = {s: None if f in fillers else f for s, f in clause.slots.items()}
+            intake.columns = None
 
 
 class Router:
-    def __init__(self, profile: Profile, tally: Tally) -> None:
-        self.profile, self.tally = profile, tally
+    """For one commit, or one transaction."""
+
+    def __init__(self, profile: Profile, rules: Rules, tally: Tally) -> None:
+        self.profile, self.rules, self.tally = profile, rules, tally
+        self.builder = Builder(profile)
         self._language = language(profile.language)
         self._free_fillers = frozenset(profile.free_fillers or ())
-        self._received: float | None = None
         self._sealed: list[Batch] = []
-        self._open()
-
-    def _open(self) -> None:
-        self._records: dict[Kind, dict[str, list[bytes]]] = {k: defaultdict(list) for k in Kind}
-        self._repeats: Counter[tuple[Kind, str]] = Counter()
-        self._examples: dict[int, list[bytes]] = defaultdict(list)
-        self._words: list[bytes] = []
-        self._candidates: list[Candidate] = []
-        self._size = 0
+        self._open: dict[tuple[str, int, str], OpenPiece] = {}
 
     def add(self, intake: Intake) -> None:
-        self._received = self._received or time.time()
-        leave_free(intake.clauses, self._free_fillers)
-        self._add_clauses(intake.clauses)
-        for sentence in intake.sentences:
-            self._add_sentence(sentence)
-            self.seal_if_full()
-        self._candidates += intake.candidates
-        for alignment in intake.alignments:
-            for verb, found in evidence(alignment, self._language):
-                self.add_record(Kind.VPC, verb, _encode(found), found.count)
-                self.tally.extracted["particle uses"] += 1
-            self.seal_if_full()
+        if intake.clauses:
+            self._add_clauses(intake)
+        places = intake.places or repeat(NO_MARK)
+        for (record, digest), place in zip(intake.with_digests(), places, strict=False):
+            if intake.sentences:
+                self._add_sentence(self._piece(intake, "sentences"), record, digest)
+            else:
+                self._add_pair(self._piece(intake, "alignments"), record, digest, place)
+        for candidate in intake.candidates:
+            words = candidate.words
+            words.lemmas = self.rules.corrected(words.lemmas, self.profile.language)
+        self.builder.words.candidates += intake.candidates
+        self.builder.words.notes += intake.notes
+        self.builder.add_withdrawals(intake.withdrawals)
 
-    def seal_if_full(self) -> bool:
-        """Between records. What is extracted can far outweigh its text, and must fit a message."""
-        if is_full := self._size >= BATCH_BYTES:
-            self._sealed = self.batches()
-            self._open()
-        return is_full
+    @property
+    def is_full(self) -> bool:
+        return bool(self._sealed) or self.builder.is_full
 
     def batches(self) -> list[Batch]:
-        chunks: dict[int, list[Chunk]] = defaultdict(list)
-        for kind, by_verb in self._records.items():
-            for verb, records in by_verb.items():
-                occurrences = len(records) + self._repeats.get((kind, verb), 0)
-                chunk = Chunk(kind, verb, len(records), occurrences, b"".join(records))
-                chunks[self.profile.shard_of(verb)].append(chunk)
-        received, words = self._received or time.time(), self.profile.words_shard
-        batches = [
-            Batch(LEDGER_VERSION, shard, received, chunks[shard], self._examples[shard])
-            for shard in sorted(chunks)
-        ]
-        if self._words or self._candidates:
-            batches.append(
-                Batch(LEDGER_VERSION, words, received, [], self._words, self._candidates)
-            )
-        return self._sealed + batches
+        return self._sealed + self.builder.batches()
 
-    def add_words(self, packed: bytes) -> None:
-        self._words.append(packed)
-        self._size += len(packed)
+    def _piece(self, intake: Intake, topic: str) -> OpenPiece:
+        """The one that the next record joins."""
+        # What is extracted can far outweigh its text, and must fit a message.
+        if self.builder.is_full:
+            self._sealed, self.builder, self._open = self.batches(), Builder(self.profile), {}
+        assert intake.document
+        piece = self._open.get(name := (intake.document.id, intake.generation, topic))
+        if piece is None or len(piece.kept) >= PIECE_SENTENCES:
+            key = intake.document.key() + os.urandom(PIECE_KEY - DOCUMENT_KEY)
+            text = Text(intake.document, topic, None if topic == "clauses" else self.rules.digest)
+            kind = Kind.VPC if topic == "alignments" else Kind.PVCC
+            piece = self._open[name] = self.builder.open_piece(key, intake.generation, kind, text)
+        return piece
 
-    def _add_clauses(self, clauses: list[Clause]) -> None:
-        by_verb = self._records[Kind.PVCC]
+    def _add_clauses(self, intake: Intake) -> None:
+        piece, builder = self._piece(intake, "clauses"), self.builder
+        leave_free(intake, self._free_fillers)
+        columns = intake.columns = intake.columns or ClauseColumns.of(intake.clauses)
+        places = np.fromiter(intake.places, np.uint64) if intake.places else NO_MARK
+        rows = np.zeros(len(intake.clauses), ORIGINS)
+        rows["mark"], rows["piece"], rows["count"] = places, piece.number, columns.counts
+        rows["example"], rows["analysis"] = NO_EXAMPLE, READY_MADE
+        if columns.cited:
+            examples = [_encode(Example(c.text, c.source)) for c in columns.cited.values()]
+            shards = (builder.shard_of(clause.verb) for clause in columns.cited.values())
+            rows["example"][list(columns.cited)] = list(map(builder.add_example, shards, examples))
+            rows["citation"][list(columns.cited)] = list(map(small_digest, examples))
+        builder.add_clauses(columns.verbs, rows.tobytes(), columns.contents)
+        piece.count_clauses(sum(columns.counts))
+
+    def _add_sentence(self, piece: OpenPiece, sentence: Sentence, digest: int) -> None:
+        builder = self.builder
+        sentence.lemmas = self.rules.corrected(sentence.lemmas, self.profile.language)
+        analysis = analysis_of("\0".join(sentence.lemmas + sentence.upos).encode())
+        mark = NO_MARK if self.profile.count_repeats else digest
+        origin = ORIGIN.pack(mark, piece.number, NO_EXAMPLE, 1, analysis, digest & SMALL_DIGEST)
+        lemmas = set(content_of(sentence.lemmas, sentence.upos))
+        builder.keep(piece, origin, _encode(sentence), (digest, lemmas))
+        if not (clauses := extract(sentence, self._language, self.tally.skipped)):
+            return
+        self.tally.extracted["clauses"] += len(clauses)
+        piece.count_clauses(len(clauses))
+        if mark and self.profile.knows_by_text and _is_spelt_by_text(sentence):
+            mark = words_digest(sentence.text)
+        citation = small_digest(_encode((sentence.text, sentence.source)))
+        by_shard: dict[int, list[Highlight]] = {}
+        by_verb: dict[str, list[bytes]] = {}
         for clause in clauses:
-            example = None
-            if clause.text or clause.source:
-                shard = self.profile.shard_of(clause.verb)
-                example = self.add_example(shard, _encode(Example(clause.text, clause.source)))
-            # `add_record` and `LoggedClause`, written out: this loop runs for every clause.
-            if clause.count > 1:
-                self._repeats[Kind.PVCC, clause.verb] += clause.count - 1
-            by_verb[clause.verb].append(_encode((clause.slots, clause.count, example)))
+            by_shard.setdefault(builder.shard_of(clause.verb), []).append(clause)
+            by_verb.setdefault(clause.verb, []).append(_encode(clause.slots))
+        examples = {
+            shard: builder.add_example(shard, _encode(Example(sentence.text, sentence.source, own)))
+            for shard, own in by_shard.items()
+        }
+        for verb, contents in by_verb.items():
+            example = examples[builder.shard_of(verb)]
+            analysis = analysis_of(b"".join(contents), len(contents))
+            for nth, content in enumerate(contents):
+                its_mark = mark and use_mark(mark, verb, nth)
+                origin = ORIGIN.pack(its_mark, piece.number, example, 1, analysis, citation)
+                builder.add_record(Kind.PVCC, verb, origin, content)
 
-    def _add_sentence(self, sentence: Sentence) -> None:
-        self.add_words(_encode(Words(sentence.forms, sentence.lemmas, sentence.upos)))
-        by_shard = defaultdict(list)
-        for clause in extract(sentence, self._language, self.tally.skipped):
-            by_shard[self.profile.shard_of(clause.verb)].append(clause)
-        for shard, clauses in by_shard.items():
-            packed = _encode(Example(sentence.text, sentence.source, clauses))
-            example = self.add_example(shard, packed)
-            self.tally.extracted["clauses"] += len(clauses)
-            for clause in clauses:
-                self.add_record(
-                    Kind.PVCC, clause.verb, _encode(LoggedClause(clause.slots, 1, example)), 1
+    def _add_pair(self, piece: OpenPiece, pair: Alignment, digest: int, place: int) -> None:
+        pair.source.lemmas = self.rules.corrected(pair.source.lemmas, self.profile.language)
+        pair.target.lemmas = self.rules.corrected(pair.target.lemmas, pair.target_language)
+        mark = place if pair.count else NO_MARK if self.profile.count_repeats else digest
+        citation = place_citation(place)
+
+        def origin(its_mark: int, count: int, analysis: int) -> bytes:
+            analysis = READY_MADE if pair.count else analysis
+            return ORIGIN.pack(its_mark, piece.number, NO_EXAMPLE, count, analysis, citation)
+
+        packed = _encode(pair)
+        self.builder.keep(piece, origin(mark, 1, analysis_of(packed)), packed)
+        by_verb: dict[str, list[Evidence]] = defaultdict(list)
+        for verb, found in evidence(pair, self._language):
+            found.pair = None if self.profile.count_repeats else found.pair
+            by_verb[verb].append(found)
+            self.tally.extracted["particle uses"] += 1
+        # Other links may add a translation. The counting sees to it that they add no frequency.
+        linked = mark ^ small_digest(_encode(sorted(pair.links))) << 8 if by_verb else NO_MARK
+        for verb, uses in by_verb.items():
+            analysis = analysis_of(_encode(uses), len(uses))
+            for nth, found in enumerate(uses):
+                its_mark = (
+                    place_mark(mark, nth) if pair.count else mark and use_mark(linked, verb, nth)
+                )
+                self.builder.add_record(
+                    Kind.VPC, verb, origin(its_mark, found.count, analysis), _encode(found)
                 )
 
-    def add_record(self, kind: Kind, verb: str, packed: bytes, count: int) -> None:
-        self._records[kind][verb].append(packed)
-        self._size += len(packed)
-        if count > 1:
-            self._repeats[kind, verb] += count - 1
 
-    def add_example(self, shard: int, packed: bytes) -> int:
-        """The clauses of one sentence come together, and share it."""
-        examples = self._examples[shard]
-        if not examples or examples[-1] != packed:
-            examples.append(packed)
-            self._size += len(packed)
-        return len(examples) - 1
+def _is_spelt_by_text(sentence: Sentence) -> bool:
+    """Contractions make a text a little shorter than its words. A placeholder is far from it."""
+    return 0.7 <= len(sentence.text.replace(" ", "")) / max(sum(map(len, sentence.forms)), 1) <= 1.3

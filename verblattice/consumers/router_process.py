@@ -84,9 +84,6 @@ def _send(report: Report) -> None:
 
 
 def _main() -> None:
-    # A terminal or systemd signals both processes; the daemon decides when this one ends.
-    for ignored in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(ignored, signal.SIG_IGN)
     orders = msgspec.json.decode(sys.stdin.buffer.readline(), type=Orders)
     processes.collect_garbage_rarely()
     logs.configure(orders.log_format)

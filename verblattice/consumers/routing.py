@@ -1,22 +1,25 @@
 """The first stage: input topics to the ledger, in one transaction with their offsets."""
 
-import base64
 import logging
 import time
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from itertools import starmap
+from typing import Any, TypeVar
 
 import msgspec
 from kafka import TopicPartition
 from kafka.errors import OffsetOutOfRangeError
+from kafka.structs import OffsetAndMetadata
 from msgspec import Struct
 
-from verblattice.consumers.messages import MessageReader
+from verblattice.consumers.messages import MessageReader, read_document
 from verblattice.consumers.route import Router
 from verblattice.errors import RecordError, VerblatticeError
 from verblattice.kafka import batches
 from verblattice.kafka.clients import PATIENCE_SECONDS, Message, Transactor
+from verblattice.kafka.dead_letters import DeadLetter
 from verblattice.kafka.deployment import (
     DEAD_LETTERS,
     POSITIONS,
@@ -25,17 +28,23 @@ from verblattice.kafka.deployment import (
 )
 from verblattice.kafka.group import Member
 from verblattice.records.decoding import Problem
+from verblattice.records.document import Document, Withdrawal, next_generation, today
 from verblattice.records.intake import Intake, Tally
+from verblattice.records.messages import DOCUMENTS
+from verblattice.records.refusals import Refusals
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 TRANSACTION_BYTES = 2**22
 TRANSACTION_REFUSALS = 20_000
 RUN_MESSAGES = 500
 PACE_SECONDS = 0.1
 """A trickle is gathered for this long, as each transaction costs several round trips."""
+GENERATION_STEP = 1_000
+"""Under a millisecond, and over the number of partitions, which parts equal times."""
 ENDS = ("earliest", "latest")
-QUOTED_BYTES = 2**16
 
 
 class Report(Struct):
@@ -48,31 +57,11 @@ class Report(Struct):
     fatal: bool = False
 
 
-class DeadLetter(Struct, omit_defaults=True):
-    topic: str
-    partition: int
-    offset: int
-    index: int
-    """The record's place in the message's array, or its line in the message's text."""
-    reason: str
-    detail: str
-    record: str | None = None
-    record_base64: str | None = None
-    truncated: bool = False
-
-    @classmethod
-    def of(cls, partition: TopicPartition, offset: int, problem: Problem) -> "DeadLetter":
-        letter = cls(*partition, offset, problem.place, problem.reason, problem.detail)
-        quoted, letter.truncated = problem.record[:QUOTED_BYTES], len(problem.record) > QUOTED_BYTES
-        try:
-            letter.record = quoted.decode()
-        except UnicodeDecodeError:
-            letter.record_base64 = base64.b64encode(quoted).decode()
-        return letter
-
-
 class Routing:
-    """One connection's worth. After any error from Kafka, start again with a new one."""
+    """Routes the input partitions that the group gives this process, on one set of connections.
+
+    `step` blocks for up to a second. After it raises a `KafkaError`, make a new `Routing`.
+    """
 
     def __init__(
         self,
@@ -82,13 +71,14 @@ class Routing:
         report: Callable[[Report], None],
     ) -> None:
         self._deployment, self._member, self._transactor = deployment, member, transactor
-        self._report, self._router = report, Router(deployment.manifest.profile, Tally())
+        self._report = report
+        self._generations: dict[TopicPartition, int] = defaultdict(int)
+        """That of the last message in each partition of `documents`, kept with its offset."""
         self._assignment: list[TopicPartition] | None = None
         self._committed: dict[TopicPartition, int] = {}
-        self._reached: dict[TopicPartition, int] = {}
-        self._letters: list[DeadLetter] = []
-        self._bytes = 0
+        self._reached: dict[TopicPartition, int]
         self._last_contact = 0.0
+        self._begin()
         batches.leave_packed(member.client)
 
     def step(self, accept_loss: bool) -> None:
@@ -103,8 +93,12 @@ class Routing:
             self._committed = self._look_up(self._assignment or [])
             self._member.start(self._committed)
         positions = self._member.positions()
+        if polled:
+            self._deployment.refresh()
+            self._begin()
         for partition, records in polled.items():
-            self._route(partition, records)
+            route = self._route_documents if self._name(partition) == DOCUMENTS else self._route
+            route(partition, records)
         self._reached = {p: at for p, at in positions.items() if at != self._committed.get(p)}
         if self._reached:
             is_trickle = self._bytes < TRANSACTION_BYTES // 16 and not self._member.lag()
@@ -118,8 +112,10 @@ class Routing:
         """Kafka forgets an idle group's offsets after a week, so the books keep them as well."""
         offsets, books = {}, None
         for partition in partitions:
-            offset = self._member.client.committed(partition, timeout_ms=PATIENCE_SECONDS * 1000)
-            if offset is None:
+            found: Any = self._member.client.committed(partition, True, PATIENCE_SECONDS * 1000)
+            if found is not None:
+                offset, self._generations[partition] = found.offset, int(found.metadata or 0)
+            else:
                 books = self._deployment.books(POSITIONS) if books is None else books
                 starts = dict(enumerate(self._deployment.manifest.starts[self._name(partition)]))
                 offset = int(books.get(self._key(partition), starts.get(partition.partition, 0)))
@@ -142,19 +138,31 @@ class Routing:
                     "from what is left, and send the lost records again"
                 )
             logger.warning(loss)
+            self._deployment.note_loss()
             self._committed[partition] = min(max(offset, first), end)
             self._member.start({partition: self._committed[partition]})
             self._reached[partition] = self._committed[partition]
             self._commit()
 
     def _route(self, partition: TopicPartition, records: list[Any]) -> None:
-        reader = MessageReader(self._name(partition), self._router.profile)
+        reader = MessageReader(self._name(partition), self._router.profile, next_generation())
         for offsets, values in self._runs(partition, records):
             if intake := reader.read_if_simple(values):
-                self._add(intake, sum(map(len, values)), partition, offsets[-1])
+                self._add([intake], sum(map(len, values)), partition, offsets[-1])
                 continue
             for offset, value in zip(offsets, values, strict=True):
                 self._add(reader.read(value), len(value) + 1, partition, offset)
+
+    def _route_documents(self, partition: TopicPartition, records: list[Any]) -> None:
+        """Within a partition the later offset is the later version; across them, the later time."""
+        start = self._committed[partition]
+        for unpacked in self._unpacked(batches.unpack_keyed, partition, records):
+            for offset, timestamp, key, value in (one for one in unpacked if one.offset >= start):
+                sent = min(timestamp, int(time.time() * 1000)) * 10**6 + partition.partition
+                generation = max(sent, self._generations[partition] + GENERATION_STEP)
+                self._generations[partition] = generation
+                intake = read_document(key, value, generation, self._router.profile)
+                self._add([intake], len(value or b"") + 100, partition, offset)
 
     def _runs(
         self, partition: TopicPartition, records: list[Any]
@@ -162,40 +170,73 @@ class Routing:
         """The messages, some hundreds at a time."""
         # A batch comes whole, even if a transaction ended in the middle of it.
         start = self._committed[partition]
-        for record in records:
-            try:
-                offsets, values = batches.unpack(record.value)
-            except RecordError as error:
-                intake = Intake(problems=[Problem.of(0, error, record.value)])
-                self._add(intake, len(record.value), partition, record.offset)
-                continue
+        for offsets, values in self._unpacked(batches.unpack, partition, records):
             for at in range(bisect_left(offsets, start), len(offsets), RUN_MESSAGES):
                 yield offsets[at : at + RUN_MESSAGES], values[at : at + RUN_MESSAGES]
 
-    def _add(self, intake: Intake, size: int, partition: TopicPartition, offset: int) -> None:
-        self._router.add(intake)
-        self._router.tally.count(intake)
-        self._letters += [
-            DeadLetter.of(partition, offset, p) for p in intake.problems if not p.kept
-        ]
+    def _unpacked(
+        self, unpack: Callable[[bytes], T], partition: TopicPartition, records: list[Any]
+    ) -> Iterator[T]:
+        """A producer's batch that cannot be read is one dead letter."""
+        for record in records:
+            try:
+                yield unpack(record.value)
+            except RecordError as error:
+                intake = Intake(problems=[Problem.of(0, error, record.value)])
+                self._add([intake], len(record.value), partition, record.offset)
+
+    def _add(
+        self, intakes: list[Intake], size: int, partition: TopicPartition, offset: int
+    ) -> None:
+        for intake in intakes:
+            self._router.add(intake)
+            self._router.tally.count(intake)
+            self._book(intake)
+            if refused := [problem for problem in intake.problems if not problem.kept]:
+                self._letters += [DeadLetter.of(partition, offset, problem) for problem in refused]
+                source = f"{self._name(partition)}/{today()}"
+                self._refusals.setdefault(source, Refusals(source)).note(refused, offset)
         self._bytes += size
         self._reached[partition] = offset + 1
         if self._bytes >= TRANSACTION_BYTES or len(self._letters) >= TRANSACTION_REFUSALS:
             self._commit()
 
+    def _book(self, intake: Intake) -> None:
+        """`send` has booked its own documents. One that is replaced stays in the catalogue."""
+        if intake.document and intake.records():
+            if not intake.document.file:
+                self._documents[intake.document.id] = intake.document, intake.generation
+        else:
+            self._withdrawals += intake.withdrawals
+
     def _commit(self) -> None:
         deployment, topic = self._deployment, self._deployment.broker.topic
         deployment.verify()
+        self._router.builder.words.refusals = list(self._refusals.values())
         messages = deployment.ledger_messages(self._router.batches())
+        messages += starmap(deployment.book_document, self._documents.values())
+        messages += (deployment.book_withdrawal(one, is_routed=True) for one in self._withdrawals)
         for letter in self._letters:
             messages.append(Message(topic(DEAD_LETTERS), None, None, msgspec.json.encode(letter)))
+        offsets = {}
         for partition, offset in self._reached.items():
             messages.append(deployment.book(POSITIONS, self._key(partition), b"%d" % offset))
-        self._transactor.commit(messages, self._reached, self._member.client.group_metadata())
+            offsets[partition] = OffsetAndMetadata(offset, str(self._generations[partition]), -1)
+        self._transactor.commit(messages, offsets, self._member.client.group_metadata())
         self._committed |= self._reached
         self._tell(Report(vars(self._router.tally)))
-        self._router = Router(deployment.manifest.profile, Tally())
-        self._reached, self._letters, self._bytes = {}, [], 0
+        self._begin()
+
+    def _begin(self) -> None:
+        """The next transaction."""
+        manifest = self._deployment.manifest
+        self._router = Router(manifest.profile, manifest.rules, Tally())
+        self._reached = {}
+        self._letters: list[DeadLetter] = []
+        self._refusals: dict[str, Refusals] = {}
+        self._documents: dict[str, tuple[Document, int]] = {}
+        self._withdrawals: list[Withdrawal] = []
+        self._bytes = 0
 
     def _tell(self, report: Report) -> None:
         report.lag, self._last_contact = self._member.lag(), time.monotonic()

@@ -1,12 +1,13 @@
 """The files that a user names, and what they say about them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from verblattice.errors import VerblatticeError
 from verblattice.formats.hints import Hints
+from verblattice.records.document import Description, absolute
 from verblattice.records.profile import language_code
 
 if TYPE_CHECKING:
@@ -21,9 +22,20 @@ class Sources:
     target: str | Path | None = None
     links: str | Path | None = None
     target_language: str | None = None
+    description: Description = field(default_factory=Description)
+    replace: Sequence[str | Path] = ()
+    """Files in the corpus that these take the place of."""
+    anyway: bool = False
+    """Take them though they seem to repeat stored records, or to be in another language."""
+    as_sentences: bool = True
+    """Whether a file of candidates is read for its sentences."""
 
     def hints(self) -> Hints:
-        return Hints(self.verb, self.target_language and language_code(self.target_language))
+        language = self.target_language and language_code(self.target_language)
+        return Hints(self.verb, language, self.as_sentences)
+
+    def replaced_paths(self) -> list[str]:
+        return list(map(absolute, self.replace))
 
     def files(self) -> list["TextFile"]:
         from verblattice.formats.aligned import AlignedFiles

@@ -5,25 +5,12 @@ import msgspec
 from verblattice.daemon.loop import Daemon
 from verblattice.kafka.clients import Message, Transactor
 from verblattice.kafka.deployment import ANSWERED, VERDICTS, Deployment
-from verblattice.records.batch import Batch
-from verblattice.store import log, pending_candidates
-from verblattice.store.store import Cursors
+from verblattice.store import pending_candidates
+from verblattice.store.words import Moment
 from verblattice.views.verdicts import Judge
 
 SLICE_CANDIDATES = 1_000
 _KEY = b"offset"
-
-
-def keep_candidates(cursors: Cursors, words_shard: int, read: list[tuple[int, Batch]]) -> None:
-    """Call it before the batches, each here with its ledger offset, are appended."""
-    sentences = log.get_shard(cursors, words_shard).examples
-    for offset, batch in read:
-        if batch.shard == words_shard:
-            sentences += len(batch.examples)
-            if batch.candidates:
-                pending_candidates.add(
-                    cursors, pending_candidates.Pending(offset, sentences, batch.candidates)
-                )
 
 
 class Answerer:
@@ -31,7 +18,7 @@ class Answerer:
 
     def __init__(self, daemon: Daemon, deployment: Deployment, transactor: Transactor) -> None:
         self._daemon, self._deployment, self._transactor = daemon, deployment, transactor
-        self._judge = Judge(daemon.store, 0)
+        self._judge = Judge(daemon.store, Moment(0, 0))
         self.is_busy = True
         self._answered = int(deployment.books(ANSWERED).get(_KEY, -1))
 
@@ -52,8 +39,8 @@ class Answerer:
     def _publish(self, batches: list[pending_candidates.Pending]) -> None:
         verdicts = []
         for batch in batches:
-            if batch.sentences != self._judge.sentences:
-                self._judge = Judge(self._daemon.store, batch.sentences)
+            if (moment := Moment(batch.sentences, batch.toggles)) != self._judge.moment:
+                self._judge = Judge(self._daemon.store, moment)
             verdicts += self._judge.verdicts(batch.candidates)
         topic, last = self._deployment.broker.topic(VERDICTS), batches[-1].offset
         messages = [

@@ -7,6 +7,7 @@ from typing import Any
 
 from verblattice.consumers.files import FileReader
 from verblattice.consumers.folder import Folder
+from verblattice.consumers.sources import Sources
 from verblattice.daemon.loop import Daemon
 from verblattice.pipeline.job import Update
 from verblattice.pipeline.store_sink import StoreSink
@@ -32,10 +33,14 @@ class FolderFeed:
         self.worker = daemon.worker(self._publish)
         profile = daemon.settings.counting.profile
         sink = StoreSink(store, profile, daemon.metrics, COMMIT_SIZE, self.worker.note)
-        reader = FileReader(sink, _report)
-        self._steps = Folder(path, reader, encoding, store.path).steps()
-        for shard in range(store.about.profile.shard_count):
-            self.worker.take(shard)
+        reader, on_refusal = (
+            FileReader(sink, _report, Sources([])),
+            daemon.metrics.refused.labels("file").inc,
+        )
+        folder = Folder(path, reader, encoding, store.path, on_refusal)
+        daemon.metrics.refused_files.set_function(lambda: len(folder.refused))
+        self._steps = folder.steps()
+        self.worker.take_all()
 
     def pull(self, timeout: float) -> None:
         if not next(self._steps):

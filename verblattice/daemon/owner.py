@@ -4,23 +4,25 @@ import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from itertools import chain
 from typing import Any
 
-import msgspec
 from kafka import TopicPartition
 from kafka.errors import OffsetOutOfRangeError
 
-from verblattice.daemon.answering import Answerer, keep_candidates
+from verblattice.daemon.answering import Answerer
 from verblattice.daemon.loop import Daemon
 from verblattice.errors import StoreError, VerblatticeError
 from verblattice.kafka.clients import Transactor
 from verblattice.kafka.deployment import LEDGER, PROBE_SECONDS, Deployment
 from verblattice.kafka.group import Member
 from verblattice.pipeline import publishing
+from verblattice.pipeline.following import store_messages
 from verblattice.pipeline.job import Update
 from verblattice.pipeline.worker import Worker
-from verblattice.records.batch import LEDGER_VERSION, Batch
-from verblattice.store import log, shard_leases
+from verblattice.records.intake import Tally
+from verblattice.store import shard_leases
+from verblattice.store.shards import get_totals
 from verblattice.store.verb_state import Edition, VerbKey
 
 logger = logging.getLogger(__name__)
@@ -30,7 +32,11 @@ TRANSACTION_SECONDS = 600
 
 
 class Owner:
-    """One connection's worth. After any error from Kafka, close it and make a new one."""
+    """Owns the shards that the group gives this daemon, on one set of connections.
+
+    The loop calls `pull`, which blocks for its timeout, and longer while shards change hands. After
+    either method raises a `KafkaError`, close it and make a new `Owner`.
+    """
 
     def __init__(self, daemon: Daemon, worker: Worker, deployment: Deployment) -> None:
         self._daemon, self._worker, self._deployment = daemon, worker, deployment
@@ -65,6 +71,9 @@ class Owner:
             self._change_shards()
         if polled or time.monotonic() > self._last_contact + PROBE_SECONDS:
             self._deployment.verify()
+            self._deployment.refresh()
+            manifest = self._deployment.manifest
+            self._daemon.store.amend(profile=manifest.profile, rules=manifest.rules)
             self._last_contact = time.monotonic()
         positions = {place.partition: at for place, at in self._member.positions().items()}
         if polled:
@@ -92,7 +101,7 @@ class Owner:
             self._worker.forget(lost)
         logger.info("taking shards", extra={"shards": shards})
         with self._daemon.store.reading() as cursors:
-            self._positions = {shard: log.get_shard(cursors, shard).position for shard in shards}
+            self._positions = {shard: get_totals(cursors, shard).position for shard in shards}
         # Fence first, so that what is read back is final.
         with ThreadPoolExecutor(8) as pool:
             self._transactors = dict(zip(shards, pool.map(self._fence, shards), strict=True))
@@ -117,18 +126,12 @@ class Owner:
         del self._catching_up[shard]
 
     def _store(self, polled: dict[TopicPartition, list[Any]], positions: dict[int, int]) -> None:
-        """The batches and the position after them commit together, so each counts once."""
-        read = [(r.offset, batch) for rs in polled.values() for r in rs if (batch := _decode(r))]
-        batches = [batch for _, batch in read]
-        with self._daemon.metrics.commit_time.time(), self._daemon.store.writing() as cursors:
-            keep_candidates(cursors, self._daemon.store.about.profile.words_shard, read)
-            log.append(cursors, batches)
-            for _, shard in polled:
-                state = log.get_shard(cursors, shard)
-                state.position = self._positions[shard] = positions[shard]
-                log.put_shard(cursors, shard, state)
-        for batch in batches:
-            self._worker.note(batch)
+        reached, metrics = {shard: positions[shard] for _, shard in polled}, self._daemon.metrics
+        with metrics.commit_time.time():
+            appended = store_messages(self._daemon.store, chain(*polled.values()), reached)
+        self._positions |= reached
+        metrics.count(Tally(known=appended.known))
+        self._worker.note(appended)
 
     def _check_range(self, partition: TopicPartition, offset: int) -> None:
         first = self._deployment.offsets([partition], "earliest")[partition]
@@ -153,19 +156,3 @@ class Owner:
             self._leased, self._leased_at = current, time.monotonic()
         self._daemon.health.set("shards", trouble)
         self._daemon.metrics.lag.labels("ledger").set(self._member.lag())
-
-
-def _decode(record: Any) -> Batch | None:
-    """Every owner passes over a stranger's message alike, so their counts still agree."""
-    place = {"partition": record.partition, "offset": record.offset}
-    try:
-        version, *_ = msgspec.msgpack.decode(record.value or b"", type=list[msgspec.Raw])
-        if msgspec.msgpack.decode(version, type=int) > LEDGER_VERSION:
-            raise VerblatticeError("a later release has written to the ledger; upgrade this daemon")
-        batch = msgspec.msgpack.decode(record.value, type=Batch)
-        if batch.shard == record.partition:
-            return batch
-    except (ValueError, RecursionError):
-        pass
-    logger.error("passing over a message in the ledger that is not ours", extra=place)
-    return None

@@ -123,11 +123,7 @@ class Explainer:
             for slot, filler in slots.items()
         ]
         spelling = np.array([element for _, _, element in sorted(elements)], np.int64)
-        return (
-            NONE
-            if NONE in spelling or self._clauses.total < 2
-            else find_vertex(self._tables, spelling)
-        )
+        return NONE if NONE in spelling else find_vertex(self._tables, spelling)
 
     def _slots(self, vertex: int) -> Slots:
         elements = []

@@ -11,7 +11,7 @@ from itertools import islice
 
 from verblattice.errors import RecordError, VerblatticeError
 from verblattice.formats import conllu, treetagger
-from verblattice.formats.base import Format
+from verblattice.formats.base import Format, Heading
 from verblattice.formats.link_check import LinkCheck
 from verblattice.formats.text import PARAGRAPHS, TextFile, blocks, check_encoding
 from verblattice.processes import in_order
@@ -19,6 +19,7 @@ from verblattice.records.alignment import Alignment, aligner_words, read_links
 from verblattice.records.decoding import Problem, read_each_line
 from verblattice.records.intake import Intake
 from verblattice.records.limits import MAX_MESSAGE_BYTES
+from verblattice.records.selection import ALIGNED_PATHS
 from verblattice.records.sentence import Sentence
 
 PAIRS_A_PIECE = 500
@@ -70,7 +71,7 @@ class AlignedFiles(TextFile):
     target_language: str
 
     def paths(self) -> str:
-        return " + ".join(TextFile.paths(file) for file in (self.source, self.target, self))
+        return ALIGNED_PATHS.join(TextFile.paths(file) for file in (self.source, self.target, self))
 
     def checked_format(self) -> Format:
         """Reads all three through, since nothing may be counted if they are out of step."""
@@ -115,6 +116,18 @@ class AlignedPairs(Format):
 
     def read(self, text: str, first_line: int, intake: Intake) -> None:
         read_each_line(text, first_line, self._parse, False, intake.alignments, intake.problems)
+
+    def headings(self, text: str, is_start: bool) -> Iterator[Heading]:
+        """Those of the source side."""
+        if not self._source or not (is_start or "newdoc" in text):
+            return
+        start = 0
+        for line in text.split("\n"):
+            if line and ("newdoc" in line or (is_start and not start)):
+                source = line.split(PART)[1].replace(LINE, "\n")
+                for heading in self._source.headings(source, is_start and not start):
+                    yield heading._replace(start=max(start - 1, 0))
+            start += len(line) + 1
 
     def _parse(self, line: str) -> Alignment:
         if not line:

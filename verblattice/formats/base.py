@@ -1,11 +1,23 @@
 """What every file format provides."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from verblattice.errors import VerblatticeError
 from verblattice.formats.text import LINES, Layout
 from verblattice.records.intake import Intake
 from verblattice.records.profile import Profile
+
+
+class Heading(NamedTuple):
+    """Where a text starts a document, or describes the one that it is."""
+
+    start: int
+    """The end of the record before it."""
+    name: str | None
+    """None without `# newdoc`, and empty if that gives no id."""
+    meta: dict[str, str]
 
 
 class Format(ABC):
@@ -19,6 +31,10 @@ class Format(ABC):
     @abstractmethod
     def read(self, text: str, first_line: int, intake: Intake) -> None:
         """Add the text's records to `intake`, and a problem for each one that is refused."""
+
+    def headings(self, text: str, is_start: bool) -> Iterator[Heading]:
+        """Those in some whole records. `is_start` says that nothing comes before them."""
+        return iter(())
 
     def admit(self, profile: Profile, holder: str) -> None:
         """Raise unless its records can join a corpus of this profile."""

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from unicodedata import normalize
 
 from verblattice.errors import RecordError, VerblatticeError
-from verblattice.formats.base import Format
+from verblattice.formats.base import Format, Heading
+from verblattice.formats.headings import headings
 from verblattice.formats.text import PARAGRAPHS, check_decoded
 from verblattice.records.decoding import Problem
 from verblattice.records.intake import Intake
@@ -18,10 +19,11 @@ WORD_LINE = re.compile(r"^\d+\t(?:.*\t){3}", re.MULTILINE)
 COLUMNS_HEADER = re.compile(r"^# *global\.columns *=(.*)", re.MULTILINE)
 
 _IDS = [str(number) for number in range(1, MAX_SENTENCE_WORDS + 1)]
-_COMMENTS = re.compile(r"(?:#.*\n)*")
-_NOT_A_WORD = re.compile(r"^\d+[-.]\d+\t.*\n?", re.MULTILINE)
-_TEXT = re.compile(r"^# *text *=(.*)", re.MULTILINE)
-_ID = re.compile(r"^# *(?:source_)?sent_id *=(?: *\. )*(.*)", re.MULTILINE)
+_COMMENTS = re.compile(r"(?:#.*+\n)*+")
+_NOT_A_WORD = re.compile(r"\n\d+[-.]\d+\t.*")
+# A pattern that starts with a plain character is looked for several times as fast as one with ^.
+_TEXT = re.compile(r"#(?<![^\n]#) *text *=(.*)")
+_ID = re.compile(r"#(?<![^\n]#) *(?:source_)?sent_id *=(?: *\. )*(.*)")
 _PARTS = re.compile(f"({PARAGRAPHS.separator.pattern})")
 _WHOLE_FILE_FAULTS = {
     "lemmas": "it has no lemmas; run a lemmatiser, as a parser's whole pipeline does",
@@ -78,6 +80,9 @@ class Conllu(Format):
                 place = line + (error.row if isinstance(error, DamageError) else 0)
                 intake.problems.append(Problem.of(place, error, paragraph.encode(errors="replace")))
 
+    def headings(self, text: str, is_start: bool) -> Iterator[Heading]:
+        return headings(text, is_start)
+
     def is_finished(self, last_record: str, is_quiet: bool) -> bool:
         """If it has a `# text`, its words must spell all of that."""
         intake = Intake()
@@ -96,7 +101,7 @@ class Conllu(Format):
             check_decoded(paragraph)
         start = _COMMENTS.match(paragraph).end()  # type: ignore[union-attr]
         comments, body = paragraph[:start], paragraph[start:]
-        columns = self._columns(body) or self._columns(_NOT_A_WORD.sub("", body).rstrip("\n"))
+        columns = self._columns(body) or self._columns(_NOT_A_WORD.sub("", "\n" + body)[1:])
         if not columns:
             comments, body = self._tidy(paragraph, line, warnings)
             if not body:
@@ -106,7 +111,13 @@ class Conllu(Format):
         forms, lemmas, upos, xpos, feats, head_column, relations, misc = columns
         text, source = _TEXT.search(comments), _ID.search(comments)
         sentence = Sentence(
-            *(forms, lemmas, upos, xpos, feats, read_heads(head_column), relations),
+            forms,
+            lemmas,
+            upos,
+            xpos,
+            feats,
+            read_heads(head_column),
+            relations,
             (text and text[1].strip()) or join_forms(forms, misc),
             source[1].strip()[:MAX_SOURCE] if source else self.name and f"{self.name}:{line}",
         ).check()

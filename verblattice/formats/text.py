@@ -1,35 +1,25 @@
 """Files as text, in blocks of whole records."""
 
-import bz2
 import codecs
-import gzip
 import io
-import lzma
+import os
 import re
 import sys
-import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import zstandard
+from xopen import xopen
 
 from verblattice.errors import RecordError, VerblatticeError
+from verblattice.records.document import Document, absolute
 from verblattice.records.limits import MAX_MESSAGE_BYTES
 
 PIECE = 2**18
 STANDARD_INPUT = "-"
 
-_OPENERS: dict[bytes, Any] = {
-    b"\x1f\x8b": gzip.open,
-    b"BZh": bz2.open,
-    b"\xfd7zXZ": lzma.open,
-    b"\x28\xb5\x2f\xfd": zstandard.open,
-}
 _UNDECODED = re.compile("[\udc80-\udcff\x00]")
-_DAMAGE = (OSError, zlib.error, lzma.LZMAError, zstandard.ZstdError, UnicodeError)
 
 
 class TruncatedError(VerblatticeError):
@@ -50,36 +40,59 @@ class TextFile:
 
     def paths(self) -> str:
         """What tells it from another file."""
-        return str(Path(self.name).resolve()).encode(errors="backslashreplace").decode()
+        return absolute(self.name)
+
+    def naming(self, error: VerblatticeError) -> str:
+        """The error's message, with the file's name in it."""
+        return str(error) if Path(self.name).name in str(error) else f"{self.name}: {error}"
 
     def size(self) -> int | None:
         return Path(self.name).stat().st_size if self.is_rereadable() else None
 
     def pieces(self) -> Iterator[str]:
         """Bytes that the encoding cannot explain come through as lone surrogates."""
+        gathered, size = list[str](), 0
         try:
-            with ExitStack() as stack:
-                raw: Any = sys.stdin.buffer
-                if self.name != STANDARD_INPUT:
-                    raw = stack.enter_context(Path(self.name).open("rb"))
-                start, stream = raw.peek(8), raw
-                for magic, opener in _OPENERS.items():
-                    if start.startswith(magic):
-                        stream = stack.enter_context(opener(raw, "rb"))
-                is_utf8 = codecs.lookup(self.encoding).name == "utf-8"
-                codec = "utf-8-sig" if is_utf8 else self.encoding
-                text = io.TextIOWrapper(stream, codec, "surrogateescape")
-                stack.callback(text.detach)
-                while piece := text.read(PIECE):
-                    self.position = raw.tell() if raw.seekable() else 0
-                    yield piece
+            for text in self.as_it_comes():
+                gathered.append(text)
+                if (size := size + len(text)) >= PIECE // 2:
+                    yield "".join(gathered)
+                    gathered, size = [], 0
+        except VerblatticeError:
+            if size:  # What came before the damage is good.
+                yield "".join(gathered)
+            raise
+        if size:
+            yield "".join(gathered)
+
+    def as_it_comes(self) -> Iterator[str]:
+        """As `pieces`, but it never waits for more than there is."""
+        try:
+            is_utf8 = codecs.lookup(self.encoding).name == "utf-8"
+            "".encode(self.encoding)  # Some codecs are not for text.
         except LookupError:
             raise VerblatticeError(f"unknown --encoding {self.encoding}") from None
+        decoder = codecs.getincrementaldecoder("utf-8-sig" if is_utf8 else self.encoding)
+        decode = io.IncrementalNewlineDecoder(decoder("surrogateescape"), translate=True).decode
+        try:
+            # xopen would go by a name's ending. Given none, it goes by the content.
+            with os.fdopen(self._descriptor(), "rb") as raw, xopen(raw, "rb", threads=0) as opened:
+                stream: Any = opened
+                # A decompressor that meets the end of a cut file gives nothing of that read.
+                while data := stream.read1(PIECE if opened is raw else min(PIECE, 2**13)):
+                    self.position = raw.tell() if raw.seekable() else 0
+                    yield decode(data)
+                yield decode(b"", final=True)
         except EOFError:
             raise TruncatedError(f"{self.name}: the compressed file ends early") from None
-        except _DAMAGE as error:
+        except Exception as error:  # Each codec has errors of its own.
             cause = getattr(error, "strerror", None) or error
             raise VerblatticeError(f"cannot read {self.name}: {cause}") from None
+
+    def _descriptor(self) -> int:
+        if self.name == STANDARD_INPUT:
+            return os.dup(sys.stdin.fileno())
+        return os.open(self.name, os.O_RDONLY)
 
 
 def check_encoding(name: str, opening: str) -> None:
@@ -136,11 +149,25 @@ class Block(NamedTuple):
     """False for a last record that nothing follows, which its writer may not have finished."""
     overlong: bool = False
     """It is part of one record that is past the limit. Only the first part has a line number."""
+    document: Document | None = None
+    warning: str | None = None
+    """About its document's description."""
+
+    def split(self, at: int) -> tuple["Block", "Block"]:
+        line = self.first_line and self.first_line + self.text.count("\n", 0, at)
+        first = self._replace(text=self.text[:at], closed=self.closed or not self.overlong)
+        return first, self._replace(text=self.text[at:], first_line=line, warning=None)
+
+
+PAUSE = Block("", 0)
+"""Stands where a pipe went quiet. An empty piece of text becomes one."""
 
 
 def blocks(pieces: Iterable[str], layout: Layout, line: int = 1) -> Iterator[Block]:
     pending, skipping = "", False
     for piece in pieces:
+        if not piece:
+            yield PAUSE
         pending += piece
         if skipping and (separator := layout.separator.search(pending)):
             end, skipping = separator.start(), False

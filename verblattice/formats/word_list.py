@@ -7,9 +7,9 @@ from unicodedata import normalize
 from verblattice.formats.text import check_encoding, text_files
 
 
-def rows(path: str | Path, separators: str) -> list[list[str]]:
+def rows(path: str | Path, separators: str, encoding: str = "utf-8") -> list[list[str]]:
     """Each line's cells. `#` starts a comment line."""
-    (file,) = text_files([path], "utf-8")
+    (file,) = text_files([path], encoding)
     text = normalize("NFC", "".join(file.pieces()))
     check_encoding(file.name, text)
     lines = [line for line in map(str.strip, text.split("\n")) if line and line[0] != "#"]

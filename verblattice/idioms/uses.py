@@ -8,7 +8,8 @@ import xxhash
 
 from verblattice.clauses.languages import Language
 from verblattice.idioms.counts import Counts, shared
-from verblattice.records.candidate import CONTENT, Candidate, Words, word_length
+from verblattice.records.candidate import CONTENT, Candidate, Words
+from verblattice.records.postings import LENGTHS, LOTS, word_length
 
 TELLING = CONTENT | {"ADP", "ADV"}
 FREELY_INSERTED = frozenset(("PRON", "PUNCT", "ADJ", "PROPN", "PART"))
@@ -108,15 +109,19 @@ def _closest(places: list[list[int]]) -> list[int]:
 
 
 def stored_uses(counts: Counts, phrase: Phrase) -> dict[int, Use]:
-    """The latest, by sentence: one that was stored twice counts once."""
+    """A sample by lots, each under its sentence's digest, and in the order of those."""
     postings = [counts.holding(lemma) for lemma, tag in phrase.words if tag in CONTENT]
-    latest = (
-        reduce(shared, sorted(postings, key=len))[: -MAX_READ - 1 : -1].tolist() if postings else []
-    )
+    if not postings:
+        return {}
+    holders = reduce(shared, sorted(postings, key=len))
+    lots = holders // LENGTHS % LOTS
     uses: dict[int, Use] = {}
-    for posting in latest:
-        if use := use_of(counts.words(posting), phrase):
+    last_lot = None
+    for read, place in enumerate(lots.argsort()):
+        # Sentences of one lot are read all or none.
+        if lots[place] != last_lot and (len(uses) >= MAX_USES or read >= MAX_READ):
+            break
+        last_lot = lots[place]
+        if use := use_of(counts.words(int(holders[place])), phrase):
             uses.setdefault(use.sentence, use)
-            if len(uses) == MAX_USES:
-                break
-    return uses
+    return dict(sorted(uses.items()))

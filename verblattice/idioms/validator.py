@@ -8,7 +8,8 @@ from verblattice.idioms.attraction import attractions
 from verblattice.idioms.counts import Counts, shared
 from verblattice.idioms.typicality import Typicality
 from verblattice.idioms.uses import Phrase, use_of
-from verblattice.records.candidate import CONTENT, POSTING_STEP, Candidate, Method, Verdict
+from verblattice.records.candidate import CONTENT, Candidate, Method, Verdict
+from verblattice.records.postings import LENGTHS
 
 ENOUGH_EVIDENCE = 5
 PRIOR = 0.3
@@ -67,4 +68,4 @@ class Validator:
 
     def _word_lengths(self, lemma: str) -> tuple[int, int]:
         postings = self.counts.holding(lemma)
-        return len(postings), int((postings % POSTING_STEP).sum())
+        return len(postings), int((postings % LENGTHS).sum())

@@ -8,8 +8,9 @@ Skipping keys and headers is also several times faster.
 import gzip
 import io
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import lz4.frame
 import zstandard
@@ -25,6 +26,7 @@ MAX_BATCH_BYTES = 2**27
 MORE = 0x80
 """Set in each byte of a varint but its last."""
 
+_HEADER = DefaultRecordBatch.HEADER_STRUCT
 _STREAMS: dict[int, Any] = {
     DefaultRecordBatch.CODEC_GZIP: gzip.open,
     DefaultRecordBatch.CODEC_LZ4: lz4.frame.open,
@@ -39,35 +41,64 @@ def leave_packed(client: KafkaConsumer) -> None:
     client._fetcher.PartitionRecords = _PackedRecords  # type: ignore[attr-defined]
 
 
+class Keyed(NamedTuple):
+    offset: int
+    timestamp: int
+    """In milliseconds: the broker's, if the topic says so, and otherwise the producer's."""
+    key: bytes | None
+    value: bytes | None
+
+
 def unpack(batch: bytes) -> tuple[Sequence[int], list[bytes]]:
     """The records' offsets, and their values. A null value is empty."""
-    header = DefaultRecordBatch.HEADER_STRUCT
-    base, _, _, _, _, attributes, last, *_, count = header.unpack_from(batch)
-    body = batch[header.size :]
+    base, _, _, _, _, _, last, *_, count = _HEADER.unpack_from(batch)
+    with _inflated(batch) as body:
+        offsets = (
+            range(base, base + count)
+            if count == last + 1
+            else [r.offset for r in _keyed(batch, body)]
+        )
+        return offsets, _values(body, count)
+
+
+def unpack_keyed(batch: bytes) -> list[Keyed]:
+    with _inflated(batch) as body:
+        return list(_keyed(batch, body))
+
+
+@contextmanager
+def _inflated(batch: bytes) -> Iterator[bytes]:
+    """The batch's records. Whatever goes wrong in reading them is a `RecordError`."""
+    attributes, body = _HEADER.unpack_from(batch)[5], batch[_HEADER.size :]
     try:
         if codec := attributes & DefaultRecordBatch.CODEC_MASK:
             with _STREAMS[codec](io.BytesIO(body)) as stream:
                 pieces = iter(lambda: stream.read(2**20), b"")
                 body = b"".join(islice(pieces, MAX_BATCH_BYTES // 2**20 + 1))
         if len(body) <= MAX_BATCH_BYTES:
-            offsets = (
-                range(base, base + count) if count == last + 1 else _offsets(body, base, count)
-            )
-            return offsets, _values(body, count)
+            yield body
+            return
     except Exception as error:  # Each codec has errors of its own.
         raise RecordError("malformed", f"its record batch cannot be unpacked: {error}") from None
     raise RecordError("limit", f"its record batch inflates to over {MAX_BATCH_BYTES:,} bytes")
 
 
-def _offsets(body: bytes, base: int, count: int) -> list[int]:
-    """For a batch in which compaction has left gaps."""
-    offsets, at = [], 0
+def _keyed(batch: bytes, body: bytes) -> Iterator[Keyed]:
+    base, _, _, _, _, attributes, _, first_time, last_time, *_, count = _HEADER.unpack_from(batch)
+    is_brokers_time, end = attributes & DefaultRecordBatch.TIMESTAMP_TYPE_MASK, 0
     for _ in range(count):
-        length, start = decode_varint(body, at)
-        _, at = decode_varint(body, start + 1)  # Past the attributes, the timestamp.
-        offsets.append(base + decode_varint(body, at)[0])
-        at = start + length
-    return offsets
+        length, start = decode_varint(body, end)
+        later, at = decode_varint(body, start + 1)  # Past the attributes.
+        offset, at = decode_varint(body, at)
+        key, at = _field(body, at)
+        value, _ = _field(body, at)
+        yield Keyed(base + offset, last_time if is_brokers_time else first_time + later, key, value)
+        end = start + length
+
+
+def _field(body: bytes, at: int) -> tuple[bytes | None, int]:
+    size, at = decode_varint(body, at)
+    return (None, at) if size < 0 else (body[at : at + size], at + size)
 
 
 def _values(body: bytes, count: int) -> list[bytes]:

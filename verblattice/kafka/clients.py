@@ -48,7 +48,7 @@ class Transactor:
     def commit(
         self,
         messages: Iterable[Message],
-        offsets: Mapping[TopicPartition, int] | None = None,
+        offsets: Mapping[TopicPartition, OffsetAndMetadata] | None = None,
         group: Any = None,
     ) -> None:
         """All of it, or none. After an error it is not known which, and this one is of no use."""
@@ -60,8 +60,7 @@ class Transactor:
                 self._confirm(unconfirmed)
         self._confirm(unconfirmed)
         if offsets:
-            commits = {place: OffsetAndMetadata(at, "", -1) for place, at in offsets.items()}
-            within(CALL_SECONDS, producer.send_offsets_to_transaction, commits, group)
+            within(CALL_SECONDS, producer.send_offsets_to_transaction, offsets, group)
         within(CALL_SECONDS, producer.commit_transaction)
 
     def _confirm(self, sends: list[Any]) -> None:

@@ -41,6 +41,7 @@ def subscribe(
             for kind in RECORD_TYPES
             for shard in range(shards)
         ]
-        yield from decoded(reader.committed(partitions))
+        # An empty list only tells those who hold an earlier one that nothing is left.
+        yield from (pair for pair in decoded(reader.committed(partitions)) if pair[1].total)
         while follow:
             yield from decoded(reader.more())

@@ -7,11 +7,12 @@ import msgspec
 import numpy as np
 
 from verblattice.lattice.lattice import Lattice
-from verblattice.lattice.lookup import find_element, list_clauses
+from verblattice.lattice.lookup import digest_names, find_element, list_clauses
 from verblattice.lattice.tables import FIRST_ELEMENT, NONE, Table, columns
+from verblattice.records.limits import MAX_SLOTS
 from verblattice.records.notation import Slots
 
-_CLAUSE = columns(size="i4", count="i4", example="i4")
+_CLAUSE = columns(size="i4", count="i4", example="i4", citation="i4")
 _CELL = columns(clause="i4", element="i4", slot="i4")
 FEW = 20_000
 
@@ -82,6 +83,14 @@ class Concordance:
         is_filler = distinct != self.element(slot)
         return self._most(distinct[is_filler], counts[is_filler], limit)
 
+    def plainest_examples(self, holders: Table, limit: int) -> list[int]:
+        """A clause with few other slots shows a construction best. Then the citations decide."""
+        orders = self._example_orders.take(holders)
+        if len(holders) > limit:
+            holders = holders[orders <= np.partition(orders, limit)[limit]]
+        best = holders[self._example_orders.take(holders).argsort(kind="stable")[:limit]]
+        return [example for example in self.clauses["example"][best].tolist() if example >= 0]
+
     def additions(self, slots: Slots, holders: Table, limit: int) -> Iterator[tuple[Slots, int]]:
         """The most frequent constructions that are one element longer, each with its frequency."""
         for slot, _ in self.slots(limit * 8):
@@ -93,11 +102,12 @@ class Concordance:
                 yield slots | {slot: filler}, frequency
 
     def _most(self, elements: Table, counts: Table, limit: int) -> list[tuple[str, int]]:
-        """Of those that tie at the cut, the first to have come are taken."""
-        if len(counts) > limit:
-            high = np.flatnonzero(counts >= np.partition(counts, -limit)[-limit])
-            best = high[np.argsort(-counts[high], kind="stable")[:limit]]
-            elements, counts = elements[best], counts[best]
+        """A tie at the cut is settled by digests of the names, as there may be very many."""
+        floor = np.partition(counts, -limit)[-limit] if len(counts) > limit else 0
+        high = np.flatnonzero(counts >= max(floor, 1))
+        digest_names(self._tables, elements[high].astype(np.int64), digests := np.empty_like(high))
+        best = high[np.lexsort((digests, -counts[high]))[:limit]]
+        elements, counts = elements[best], counts[best]
         named = zip(map(self.name, elements.tolist()), map(int, counts.tolist()), strict=True)
         return sorted(named, key=lambda pair: (-pair[1], pair[0]))
 
@@ -109,6 +119,12 @@ class Concordance:
                 cells = np.flatnonzero(self._cell_slots == self._tables.elements[free]["slot"])
                 column[self._cells["clause"][cells]] = self._cells["element"][cells]
         return self._columns[slot]
+
+    @cached_property
+    def _example_orders(self) -> Table:
+        sizes = np.where(self.clauses["example"] < 0, MAX_SLOTS + 1, self.clauses["size"])
+        orders: Table = sizes.astype(np.int64) << 31 | self.clauses["citation"]
+        return orders
 
     @cached_property
     def _cell_slots(self) -> Table:

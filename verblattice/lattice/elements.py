@@ -3,9 +3,9 @@
 from verblattice.lattice.compiling import inlined, kernel
 from verblattice.lattice.tables import (
     COUNT,
-    EXAMPLE,
     FIRST_ELEMENT,
     NONE,
+    ORIGIN_CELLS,
     SIZE,
     Table,
     Tables,
@@ -15,24 +15,7 @@ from verblattice.lattice.tables import (
 
 # MessagePack's type bytes. The first three hold a size in their low bits.
 FIXMAP, FIXARRAY, FIXSTR = 0x80, 0x90, 0xA0
-NIL, BIN16, UINT8, UINT64, STR8 = 0xC0, 0xC5, 0xCC, 0xCF, 0xD9
-
-
-@inlined
-def is_clause(data: Table, at: int) -> bool:
-    return bool(FIXARRAY <= data[at] < FIXSTR)
-
-
-@inlined
-def read_number(data: Table, at: int) -> tuple[int, int]:
-    """The unsigned integer here, and where it ends."""
-    if data[at] < FIXMAP:
-        return wide(data[at]), at + 1
-    end = at + 1 + (1 << (data[at] - UINT8))
-    number = wide(0)
-    for position in range(at + 1, end):
-        number = number * 256 + data[position]
-    return number, end
+NIL, BIN16, UINT64, STR8, ARRAY32 = 0xC0, 0xC5, 0xCF, 0xD9, 0xDD
 
 
 @inlined
@@ -71,12 +54,16 @@ def name_start(t: Tables, element: int) -> int:
 
 
 @inlined
+def name_digest(seed: int, data: Table, start: int, end: int) -> int:
+    for position in range(start, end):
+        seed = seed * 1000003 + data[position]
+    return seed
+
+
+@inlined
 def locate(t: Tables, slot: int, data: Table, start: int, end: int) -> int:
     """Where the index has, or would have, this filler of `slot`; with NONE, this slot's name."""
-    key = slot
-    for position in range(start, end):
-        key = key * 1000003 + data[position]
-    place = bucket(key, len(t.element_index))
+    place = bucket(name_digest(slot, data, start, end), len(t.element_index))
     while t.element_index[place]:
         element = t.element_index[place] - 1
         known = name_start(t, element)
@@ -113,14 +100,15 @@ def _intern(t: Tables, slot: int, data: Table, start: int, end: int) -> int:
 
 
 @inlined
-def read_clause(t: Tables, data: Table, at: int) -> int:
-    """Copy `[slots, count, example]` to the first unused cells, and say where it ended.
+def read_clause(t: Tables, data: Table, at: int, origin: Table) -> int:
+    """Copy a clause to the first unused cells, as one that does not count yet.
 
-    The caller has made room. Reading the same clause again changes nothing.
+    Returns where its slots end in `data`. The caller has made room. Reading the same clause again
+    changes nothing.
     """
     clause = t.used[0].clauses
-    size = data[at + 1] - FIXMAP
-    at += 2
+    size = data[at] - FIXMAP
+    at += 1
     for cell in range(clause + FIRST_ELEMENT, clause + FIRST_ELEMENT + size):
         start, at = at, string_end(data, at)
         element = _intern(t, NONE, data, start, at)
@@ -130,13 +118,28 @@ def read_clause(t: Tables, data: Table, at: int) -> int:
             start, at = at, string_end(data, at)
             element = _intern(t, slot_of(t, element), data, start, at)
         t.clauses[cell] = element
+    for cell in range(ORIGIN_CELLS):
+        t.clauses[clause + cell] = origin[cell]
+    t.clauses[clause + COUNT] = -origin[COUNT]
     t.clauses[clause + SIZE] = -1 - size
-    t.clauses[clause + COUNT], at = read_number(data, at)
-    example, at = (NONE, at + 1) if data[at] == NIL else read_number(data, at)
-    if example != NONE:
-        example += t.used[0].first_example
-    t.clauses[clause + EXAMPLE] = example if example < 2**31 else NONE
     return at
+
+
+@inlined
+def skip_clause(data: Table, at: int) -> int:
+    names = 2 * (data[at] - FIXMAP)
+    at += 1
+    for _ in range(names):
+        at = at + 1 if data[at] == NIL else string_end(data, at)
+    return at
+
+
+@inlined
+def clause_length(t: Tables, clause: int) -> int:
+    length = 0
+    for cell in range(clause + FIRST_ELEMENT, clause_end(t, clause)):
+        length += 1 if is_free(t, wide(t.clauses[cell])) else 2
+    return length
 
 
 @kernel

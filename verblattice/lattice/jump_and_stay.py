@@ -1,4 +1,4 @@
-"""Jump and stay (Sass 2019), kept up to date as f grows.
+"""Jump and stay (Sass 2019), kept up to date as f changes.
 
 From every frequent, short vertex a walk starts. It *stays*, one element up, if that keeps nearly
 all of its clauses; or else it *jumps*, one element down, if that multiplies them. Where it can do
@@ -6,6 +6,7 @@ neither it has found a pVCC, unless that is the top of the lattice.
 
 Each vertex remembers its step, and how many walked vertices step to it. So a ranking need only
 review the vertices whose step may have changed: those that grew, and those that *watch* them.
+After a withdrawal, `reviewing.py` adds those that fell, and those above them that are affected.
 """
 
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from typing import NamedTuple
 from verblattice.lattice.compiling import inlined, kernel
 from verblattice.lattice.tables import (
     BELOW_TOP,
-    GROWN,
+    CHANGED,
     LISTED,
     LOWER,
     NONE,
@@ -100,8 +101,8 @@ def is_walked(t: Tables, vertex: int) -> bool:
 @kernel
 def decide_stays(t: Tables, rules: Rules) -> None:
     """Take back the steps under review, and find the stays among them."""
-    grown = t.queue[: t.used[0].queue]
-    for vertex in grown:
+    changed = t.queue[: t.used[0].queue]
+    for vertex in changed:
         watch = t.vertices[vertex].first_watch
         while watch != NONE:
             enqueue(t, wide(t.watches[watch].watcher))
@@ -112,12 +113,12 @@ def decide_stays(t: Tables, rules: Rules) -> None:
             _flow(t, wide(row.step), wide(-1))
         row.flags |= UNDECIDED
         put(t, vertex, START, is_start(t, rules, vertex))
-        # No f shrinks, so the best stay is now the former one, or a neighbour that grew.
+        # The best stay is now the former one, or a neighbour that is in the queue.
         if not (row.flags & STAYS and is_stay(t, rules, vertex, wide(row.step))):
             row.flags &= ~STAYS
             row.step = NONE
     lower = t.scratch[LOWER]
-    for queued in grown:
+    for queued in changed:
         upper = wide(queued)
         for vertex in lower[: lower_neighbours(t, upper, lower)]:
             row = t.vertices[vertex]
@@ -157,12 +158,12 @@ def collect_changes(t: Tables) -> int:
     for queued in t.queue[: used.queue]:
         vertex = wide(queued)
         listed, was_listed = is_pvcc(t, vertex), has(t, vertex, LISTED)
-        if listed != was_listed or (listed and has(t, vertex, GROWN)):
+        if listed != was_listed or (listed and has(t, vertex, CHANGED)):
             t.queue[changed] = vertex
             changed += 1
             used.listed += int(listed) - int(was_listed)
         put(t, vertex, LISTED, listed)
-        t.vertices[vertex].flags &= ~(QUEUED | GROWN)
+        t.vertices[vertex].flags &= ~(QUEUED | CHANGED)
     used.queue = 0
     return changed
 

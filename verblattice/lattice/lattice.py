@@ -5,20 +5,24 @@ import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 import numpy as np
 
 from verblattice.lattice import tables
+from verblattice.lattice.cubes import HEADROOM
 from verblattice.lattice.elements import index_elements
 from verblattice.lattice.jump_and_stay import Rules, collect_changes, decide_jumps, decide_stays
-from verblattice.lattice.merge import HEADROOM, merge
-from verblattice.lattice.spelling import write_rows
-from verblattice.lattice.tables import FULL_LOAD, LISTED, NONE, QUEUED, ROOT, Table, Tables
+from verblattice.lattice.merge import find_heirs, index_marks, mark_leaving, merge, remove_leaving
+from verblattice.lattice.reviewing import find_tops, forget_steps, queue_neighbours
+from verblattice.lattice.spelling import ARRAY_HEADER, rank_slots, write_rows, write_slot_names
+from verblattice.lattice.tables import FULL_LOAD, LISTED, NONE, ROOT, Table, Tables
 from verblattice.lattice.trie import copy_edges
 from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_CUBE, TooLargeError
+from verblattice.records.memo import remembered
 from verblattice.records.rows import Rows
+from verblattice.records.runs import Run, are_live, withdrawn_pieces
 from verblattice.records.thresholds import Thresholds
 
 GROWTH, SLACK, TRIMMED_LOAD = 1.25, 1.04, 0.77
@@ -31,14 +35,22 @@ STORED: dict[str, tuple[np.dtype[Any], float]] = {
     "elements": (tables.ELEMENT, 3.5),
     "element_index": (np.dtype("<i4"), 2),
     "slots": (tables.SLOT, 0),
-    "clauses": (np.dtype("<i4"), 8),
+    "clauses": (np.dtype("<i4"), 13),
+    "mark_index": (np.dtype("<i4"), 1.3),
     "vertices": (tables.VERTEX, 4),
     "edges": (tables.EDGE, 9),
     "watches": (tables.WATCH, 1.2),
 }
-HASH_TABLES = {"element_index": "elements", "edges": "edges"}
+HASH_TABLES = {"element_index": "elements", "mark_index": "marks", "edges": "edges"}
 """Each with the count of its entries."""
+_FIRST_SIZES = [
+    (kind, rows, MAX_CLAUSE_BYTES if name == "text" else SPARE, name in HASH_TABLES)
+    for name, (kind, rows) in islice(STORED.items(), 1, None)
+]
+_VERTICES = list(STORED).index("vertices")
 _NO_QUEUE = np.empty(0, np.int32)
+_decode_names = msgspec.msgpack.Decoder(list[str]).decode
+_as_json: Callable[[str], str] = remembered(4096)(json.dumps)
 
 
 class _Workspace(threading.local):
@@ -55,31 +67,32 @@ class Lattice:
 
     LEFT_OUT: tuple[str, ...] = ()
 
-    def __init__(self, arrays: Sequence[Table], thresholds: Thresholds | None) -> None:
+    def __init__(
+        self, arrays: Sequence[Table], thresholds: Thresholds | None, queue: Table = _NO_QUEUE
+    ) -> None:
         scratch = np.empty(tables.SCRATCH_SHAPE, np.int64)
-        self.tables = Tables._make((*arrays, _NO_QUEUE, scratch))
+        self.tables = Tables._make((*arrays, queue, scratch))
         self._used = self.tables.used[0]
         self._thresholds = thresholds
 
     @classmethod
-    def empty(cls, expected_clauses: int = 0) -> "Lattice":
+    def empty(cls, expected_clauses: int = 0) -> Self:
         # Rows that are never touched take no memory, but a hash table's all are. Per clause, those
         # of a large verb are fewer.
         hashed = expected_clauses * (1.5 if expected_clauses < 2_000 else 1)
         arrays = [np.zeros(1, tables.USED)]
-        for name, (kind, rows) in islice(STORED.items(), 1, None):
-            if name in HASH_TABLES:
-                arrays.append(np.zeros(int(rows * hashed) + SPARE, kind))
+        for kind, rows, spare, is_hashed in _FIRST_SIZES:
+            if is_hashed:
+                arrays.append(np.zeros(int(rows * hashed) + spare, kind))
             else:
-                spare = MAX_CLAUSE_BYTES if name == "text" else SPARE
                 arrays.append(np.empty(int(rows * expected_clauses) + spare, kind))
-        lattice = cls(arrays, None)
+        lattice = cls(arrays, None, np.empty(len(arrays[_VERTICES]), np.int32))
         lattice.tables.vertices[ROOT] = (0, NONE, NONE, NONE, 0, NONE, 0, 0, 0)
         lattice._used["vertices"] = 1
         return lattice
 
     @classmethod
-    def load(cls, part: Callable[[int], list[memoryview]], thresholds: Thresholds) -> "Lattice":
+    def load(cls, part: Callable[[int], list[memoryview]], thresholds: Thresholds) -> Self:
         """The inverse of `dump`, given the pieces of each part by its number. It copies them."""
         arrays = []
         for number, (name, (kind, _)) in enumerate(STORED.items()):
@@ -119,32 +132,58 @@ class Lattice:
 
     @property
     def size(self) -> int:
-        """The vertices that two clauses or more share, and the root."""
+        """The vertices that two clauses or more share, or once did, and the root."""
         return int(self._used["vertices"])
 
     @property
     def listed(self) -> int:
         return int(self._used["listed"])
 
-    def merge(self, clauses: bytes, max_size: int = MAX_ROWS) -> None:
-        """⊕ a run of logged clauses. After a `TooLargeError` the lattice is of no use."""
-        data = np.frombuffer(clauses, np.uint8)
+    @property
+    def occurrences(self) -> int:
+        return int(self._used["occurrences"])
+
+    @property
+    def withdrawn(self) -> int:
+        """The records that take room, though they were withdrawn."""
+        return int(self._used["withdrawn"])
+
+    @property
+    def live(self) -> int:
+        return int(self._used["live"])
+
+    def merge(self, run: Run, max_size: int = MAX_ROWS) -> None:
+        """⊕ a run's clauses, and ⊖ those that it withdraws.
+
+        After a `TooLargeError` the lattice is of no use.
+        """
+        origins = np.frombuffer(run.origins, np.int32).reshape(-1, tables.ORIGIN_CELLS).copy()
         self._fit_queue()
-        at = merge(self.tables, data, 0, self._cube())
-        while at < len(data) and self.size <= max_size:
-            self._make_room(len(data) - at)
-            at = merge(self.tables, data, at, self._cube())
-        if self.size > max_size:
-            raise TooLargeError
+        if np.count_nonzero(origins[:, tables.COUNT]) == len(origins):
+            self._add(origins, run.contents, max_size)
+            return
+        # What comes and goes within the run never enters. So a verb that outgrew its limit
+        # recovers when the cause is removed.
+        origins[~are_live(run.rows()), tables.COUNT] = 0
+        had_clauses = self.live
+        # New clauses go first, so that one that is only replaced by itself changes no f.
+        self._add(origins, run.contents, max_size)
+        if had_clauses:
+            self._withdraw(withdrawn_pieces(run.rows()))
 
     def rank(self, thresholds: Thresholds) -> Rows:
         """Run jump-and-stay where it is due, and return what changed in the list."""
-        if self._thresholds is not None and self._thresholds != thresholds:
-            self._forget_steps()
+        rules = rules_of(thresholds)
+        if self._used["has_fallen"]:
+            is_involved = np.zeros(self._used["elements"], np.bool_)
+            find_tops(self.tables, is_involved, np.zeros(self.size, np.int64))
+            queue_neighbours(self.tables, rules, is_involved)
+        if self._thresholds not in (None, thresholds):
+            self._fit_queue()
+            forget_steps(self.tables)
         self._thresholds = thresholds
         if self._used["ordered_slots"] < self._used["slots"]:
             self._order_slots()
-        rules = rules_of(thresholds)
         decide_stays(self.tables, rules)
         position = 0
         while (position := decide_jumps(self.tables, rules, position)) != NONE:
@@ -159,6 +198,22 @@ class Lattice:
             frequencies = vertices["frequency"][listed]
             listed = listed[frequencies >= np.partition(frequencies, -top)[-top]]
         return self._rows(listed.astype(np.int32))
+
+    def _add(self, origins: Table, contents: bytes, max_size: int) -> None:
+        data = np.frombuffer(contents, np.uint8)
+        row, at = merge(self.tables, origins, data, 0, 0, self._cube())
+        while row < len(origins) and self.size <= max_size:
+            self._make_room(len(data) - at)
+            row, at = merge(self.tables, origins, data, row, at, self._cube())
+        if self.size > max_size:
+            raise TooLargeError
+
+    def _withdraw(self, pieces: Table) -> None:
+        mark_leaving(self.tables, pieces)
+        clause = 0
+        while (clause := find_heirs(self.tables, clause, self._cube())) != NONE:
+            self._make_room(0)
+        remove_leaving(self.tables, self._cube())
 
     def _cube(self) -> Table:
         return _workspace.cube
@@ -181,29 +236,12 @@ class Lattice:
             queue[: self._used["queue"]] = old[: self._used["queue"]]
             self.tables = self.tables._replace(queue=queue)
 
-    def _forget_steps(self) -> None:
-        self._fit_queue()
-        vertices = self._rows_in_use("vertices")
-        vertices["flags"] &= tables.BELOW_TOP | tables.GROWN | LISTED
-        vertices["flags"] |= QUEUED
-        vertices["step"] = vertices["first_watch"] = NONE
-        vertices["inflow"] = self._used["watches"] = 0
-        self.tables.queue[: len(vertices)] = np.arange(len(vertices))
-        self._used["queue"] = len(vertices)
-
     def _order_slots(self) -> None:
-        slots, text = self._rows_in_use("slots"), self.tables.text.data
-        end = self.tables.elements["end"].item
-        names = [
-            _slot_name(bytes(text[end(element - 1) if element else 0 : end(element)]))
-            for element in slots["element"].tolist()
-        ]
-        spellings = zip(*names, strict=True)
-        for column, spelt in zip(("plain_rank", "json_rank"), spellings, strict=True):
-            slots[column].put(
-                sorted(range(len(spelt)), key=spelt.__getitem__), np.arange(len(spelt))
-            )
-        self._used["ordered_slots"] = len(names)
+        room = np.empty(self._used["text"] + ARRAY_HEADER, np.uint8)
+        names = _decode_names(room[: write_slot_names(self.tables, room)].data)
+        numbers, as_json = range(len(names)), list(map(_as_json, names))
+        orders = sorted(numbers, key=names.__getitem__) + sorted(numbers, key=as_json.__getitem__)
+        rank_slots(self.tables, np.array(orders))
 
     def _make_room(self, unread_bytes: int) -> None:
         """Edges may point to a half-merged clause. It had room, so `clauses` is not moved then."""
@@ -232,6 +270,8 @@ class Lattice:
             copy_edges(old, self.tables)
         elif name == "element_index":
             index_elements(self.tables)
+        elif name == "mark_index":
+            index_marks(self.tables)
 
 
 class Clauses(Lattice):
@@ -247,9 +287,3 @@ class Clauses(Lattice):
 def rules_of(thresholds: Thresholds) -> Rules:
     stay, jump, min_frequency, max_length = msgspec.structs.astuple(thresholds)
     return Rules(float(stay), float(jump), min_frequency, max_length)
-
-
-@lru_cache(maxsize=4096)
-def _slot_name(packed: bytes) -> tuple[str, str]:
-    name = msgspec.msgpack.decode(packed, type=str)
-    return name, json.dumps(name)

@@ -1,9 +1,10 @@
 """Kernels for readers: finding an element or a vertex, and one step of a walk."""
 
 from verblattice.lattice.compiling import kernel
-from verblattice.lattice.elements import clause_end, locate, slot_of
+from verblattice.lattice.elements import clause_end, locate, name_digest, name_start, slot_of
 from verblattice.lattice.jump_and_stay import Rules, jump
 from verblattice.lattice.tables import (
+    CITATION,
     COUNT,
     EXAMPLE,
     FIRST_ELEMENT,
@@ -34,7 +35,7 @@ def find_vertex(t: Tables, spelling: Table) -> int:
         vertex = child(t, vertex, element)
         if vertex <= ROOT:
             return NONE
-    return vertex
+    return vertex if t.vertices[vertex].frequency >= 2 else NONE
 
 
 @kernel
@@ -48,17 +49,27 @@ def next_step(t: Tables, rules: Rules, vertex: int) -> int:
 
 @kernel
 def list_clauses(t: Tables, clauses: Table, cells: Table) -> tuple[int, int]:
-    """Fill a row of `clauses` for each clause, and of `cells` for each of its elements."""
+    """Fill a row of `clauses` for each that counts, and of `cells` for each of its elements."""
     at = number = cell = wide(0)
     while at < t.used[0].clauses:
-        row = clauses[number]
-        row.size, row.count = clause_end(t, at) - at - FIRST_ELEMENT, t.clauses[at + COUNT]
-        row.example = t.clauses[at + EXAMPLE]
-        at += FIRST_ELEMENT
-        for element in t.clauses[at : at + row.size]:
-            cells[cell].clause, cells[cell].element = number, element
-            cells[cell].slot = slot_of(t, wide(element))
-            cell += 1
-        at += row.size
-        number += 1
+        end = clause_end(t, at)
+        if t.clauses[at + COUNT] > 0:
+            row = clauses[number]
+            row.size, row.count = end - at - FIRST_ELEMENT, t.clauses[at + COUNT]
+            row.example, row.citation = t.clauses[at + EXAMPLE], t.clauses[at + CITATION]
+            for element in t.clauses[at + FIRST_ELEMENT : end]:
+                cells[cell].clause, cells[cell].element = number, element
+                cells[cell].slot = slot_of(t, wide(element))
+                cell += 1
+            number += 1
+        at = end
     return number, cell
+
+
+@kernel
+def digest_names(t: Tables, elements: Table, digests: Table) -> None:
+    """An order among elements that owes nothing to when they came."""
+    for place, element in enumerate(elements):
+        digests[place] = name_digest(
+            wide(0), t.text, name_start(t, element), wide(t.elements[element].end)
+        )

@@ -1,173 +1,190 @@
-"""⊕: the double cubes of new clauses, projected onto the lattice."""
+"""Which clauses count, as records come and are withdrawn. `records/origins.py` has the rule.
 
-from typing import Any
+A kernel here stops early when some table lacks room, and can be run again from where it stopped.
+"""
 
 from verblattice.lattice.compiling import inlined, kernel
-from verblattice.lattice.elements import (
-    clause_end,
-    is_clause,
-    is_free,
-    read_clause,
-    read_number,
-    slot_of,
-)
+from verblattice.lattice.cubes import HEADROOM, add_cube, remove_cube
+from verblattice.lattice.elements import clause_end, read_clause, skip_clause
 from verblattice.lattice.tables import (
-    BELOW_TOP,
-    CANDIDATES,
+    ANALYSIS,
+    CITATION,
     COUNT,
     FIRST_ELEMENT,
-    GROWN,
-    INHERITED,
+    LEAVING,
+    MARK,
+    MARK_HIGH,
     NONE,
-    ROOT,
+    PIECE,
     SIZE,
-    VACANT,
     Table,
     Tables,
-    enqueue,
+    bucket,
     is_crowded,
     wide,
 )
-from verblattice.lattice.trie import cell_of, edge_for, element_of, pointer
-from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_SLOTS
-
-# The most rows that one step of the merge adds to any table but `text`.
-HEADROOM = 2 * MAX_SLOTS + 2
+from verblattice.records.limits import MAX_CLAUSE_BYTES
+from verblattice.records.origins import ALWAYS
 
 
 @kernel
-def merge(t: Tables, data: Table, at: int, cube: Table) -> int:
-    """⊕ the clauses in `data` from `at` on, and return where it stopped.
+def merge(
+    t: Tables, origins: Table, data: Table, row: int, at: int, cube: Table
+) -> tuple[int, int]:
+    """Take the clauses from this row of `origins`, and this byte of `data`. Returns the next two.
 
-    It stops early at a clause for which some table lacks room, and can be run again from there.
-    A number between clauses is the base of the example numbers after it. With an empty `cube`,
-    the clauses are only listed.
+    Those with a count of 0 are passed over.
     """
     used = t.used[0]
-    while at < len(data):
-        if not is_clause(data, at):
-            used.first_example, at = read_number(data, at)
-            continue
-        if not _has_room_for_clause(t, len(data) - at):
-            break
-        clause = used.clauses
-        end = read_clause(t, data, at)
-        size = _open_cube(t, clause, cube) if len(cube) else 0
-        if size == NONE:
-            break
-        length = _length(t, clause)
-        for vertex in cube[:size]:
-            row = t.vertices[vertex]
-            row.frequency += t.clauses[clause + COUNT]
-            row.flags |= GROWN | BELOW_TOP if row.length < length else GROWN
-            enqueue(t, vertex)
-        used.clauses = clause_end(t, clause)
-        at = end
-    return at
+    while row < len(origins):
+        if origins[row, COUNT]:
+            if not _has_room_for_clause(t, len(data) - at):
+                break
+            end = read_clause(t, data, at, origins[row])
+            if not _contend(t, used.clauses, cube):
+                break
+            used.clauses = clause_end(t, used.clauses)
+            used.live += 1
+            at = end
+        else:
+            at = skip_clause(data, at)
+        row += 1
+    return row, at
+
+
+# A withdrawal: these three kernels, in turn.
+
+
+@kernel
+def mark_leaving(t: Tables, pieces: Table) -> None:
+    """`pieces` are in order. Their clauses that count go on doing so, for now."""
+    clause = wide(0)
+    while clause < t.used[0].clauses:
+        if t.clauses[clause + COUNT] and _is_among(pieces, t.clauses[clause + PIECE]):
+            t.clauses[clause + PIECE] = LEAVING
+            t.clauses[clause + COUNT] = max(t.clauses[clause + COUNT], 0)
+            t.used[0].live -= 1
+            t.used[0].withdrawn += 1
+        clause = clause_end(t, clause)
+
+
+@kernel
+def find_heirs(t: Tables, clause: int, cube: Table) -> int:
+    """Repeats take the place of clauses that are leaving. Returns NONE when done."""
+    while clause < t.used[0].clauses:
+        is_waiting = t.clauses[clause + COUNT] < 0 and t.clauses[clause + PIECE] != LEAVING
+        if is_waiting and not _contend(t, clause, cube):
+            return clause
+        clause = clause_end(t, clause)
+    return NONE
+
+
+@kernel
+def remove_leaving(t: Tables, cube: Table) -> None:
+    clause = wide(0)
+    while clause < t.used[0].clauses:
+        if t.clauses[clause + PIECE] == LEAVING:
+            if t.clauses[clause + COUNT] > 0:
+                remove_cube(t, clause, cube)
+            t.clauses[clause + COUNT] = 0
+        clause = clause_end(t, clause)
+
+
+@kernel
+def index_marks(t: Tables) -> None:
+    """Fill an empty index."""
+    clause = t.used[0].marks = wide(0)
+    while clause < t.used[0].clauses:
+        if t.clauses[clause + COUNT] > 0 and _has_mark(t, clause):
+            _hold(t, _mark_place(t, clause), clause)
+        clause = clause_end(t, clause)
 
 
 @inlined
-def _open_cube(t: Tables, clause: int, cube: Table) -> int:
-    """List in `cube` the clause's vertices that are shared, making them real where need be.
-
-    Returns how many there are, or NONE for lack of room. No f changes, so it can be repeated.
-    """
-    candidates = t.scratch[CANDIDATES]
-    cube[0] = ROOT
-    size, visited = 1, 0
-    while visited < size:
-        vertex = cube[visited]
-        visited += 1
-        for own in candidates[: _extensions(t, vertex, clause, candidates)]:
-            element = element_of(t, own)
-            edge = edge_for(t, vertex, element)
-            if edge.child <= VACANT:
-                if not _has_room_for_vertex(t):
-                    return NONE
-                if edge.child == VACANT:
-                    _point(t, edge, vertex, own)
-                held = wide(edge.child)
-                if held == own and t.clauses[clause + COUNT] == 1:
-                    continue
-                edge.child = _new_vertex(t, vertex, element)
-                if held != own:
-                    _inherit(t, wide(edge.child), _clause_around(t, cell_of(held)))
-            cube[size] = edge.child
-            size += 1
-    return size
+def _contend(t: Tables, clause: int, cube: Table) -> bool:
+    """Have a clause count if it is the best of its mark. False for lack of room."""
+    place = _mark_place(t, clause) if _has_mark(t, clause) else NONE
+    holder = NONE if place == NONE else wide(t.mark_index[place]) - 1
+    if holder != NONE and t.clauses[holder + COUNT] <= 0:
+        holder = NONE
+    if holder != NONE and not _is_better(t, clause, holder):
+        if t.clauses[clause + ANALYSIS] != ALWAYS:
+            return True
+        holder = NONE  # Both count.
+    if holder != NONE and _is_same(t, clause, holder):
+        # No f changes, so the next ranking has nothing to do.
+        t.clauses[clause + COUNT] *= -1
+        t.clauses[holder + COUNT] *= -1
+    elif not add_cube(t, clause, cube):
+        return False
+    elif holder != NONE:
+        remove_cube(t, holder, cube)
+    if place != NONE:
+        _hold(t, place, clause)
+    return True
 
 
 @inlined
-def _extensions(t: Tables, vertex: int, clause: int, room: Table) -> int:
-    """List in `room`, and count, pointers to the clause's elements that may follow the vertex."""
-    row = t.vertices[vertex]
-    last_slot = NONE if vertex == ROOT else slot_of(t, wide(row.element))
-    all_filled = row.length == 2 * row.fillers
-    size = 0
-    for cell in range(clause + FIRST_ELEMENT, clause_end(t, clause)):
-        element = wide(t.clauses[cell])
-        slot = slot_of(t, element)
-        if all_filled and slot > last_slot and not is_free(t, element):
-            room[size] = pointer(cell, False)
-            size += 1
-        if (all_filled or slot > last_slot) and not _spells(t, vertex, element):
-            room[size] = pointer(cell, True)
-            size += 1
-    return size
+def _is_better(t: Tables, clause: int, holder: int) -> bool:
+    cells = t.clauses
+    if cells[holder + PIECE] == LEAVING:
+        return True
+    if cells[clause + ANALYSIS] != cells[holder + ANALYSIS]:
+        return bool(cells[clause + ANALYSIS] < cells[holder + ANALYSIS])
+    return bool(cells[clause + CITATION] < cells[holder + CITATION])
 
 
 @inlined
-def _spells(t: Tables, vertex: int, element: int) -> bool:
-    while vertex != ROOT and t.vertices[vertex].element != element:
-        vertex = t.vertices[vertex].parent
-    return vertex != ROOT
+def _is_same(t: Tables, clause: int, holder: int) -> bool:
+    cells = t.clauses
+    if (
+        cells[clause + SIZE] != cells[holder + SIZE]
+        or cells[clause + COUNT] != -cells[holder + COUNT]
+    ):
+        return False
+    offset = wide(FIRST_ELEMENT)
+    while (
+        clause + offset < clause_end(t, clause) and cells[clause + offset] == cells[holder + offset]
+    ):
+        offset += 1
+    return clause + offset == clause_end(t, clause)
 
 
 @inlined
-def _new_vertex(t: Tables, parent: int, element: int) -> int:
-    vertex = wide(t.used[0].vertices)
-    t.used[0].vertices += 1
-    fillers = 0 if is_free(t, element) else 1
-    row = t.vertices[vertex]
-    row.parent, row.element = parent, element
-    row.length = t.vertices[parent].length + 1 + fillers
-    row.fillers = t.vertices[parent].fillers + fillers
-    row.frequency = row.inflow = row.flags = 0
-    row.step = row.first_watch = NONE
-    return vertex
+def _has_mark(t: Tables, clause: int) -> bool:
+    return bool(t.clauses[clause + MARK] or t.clauses[clause + MARK_HIGH])
 
 
 @inlined
-def _inherit(t: Tables, vertex: int, holder: int) -> None:
-    """Give a new vertex what was implied by the one clause that held it."""
-    row = t.vertices[vertex]
-    row.frequency = 1
-    if row.length < _length(t, holder):
-        row.flags |= BELOW_TOP
-    inherited = t.scratch[INHERITED]
-    for held in inherited[: _extensions(t, vertex, holder, inherited)]:
-        _point(t, edge_for(t, vertex, element_of(t, held)), vertex, held)
+def _mark_place(t: Tables, clause: int) -> int:
+    """Where the index has, or would have, the clause's mark."""
+    cells, index = t.clauses, t.mark_index
+    low, high = cells[clause + MARK], cells[clause + MARK_HIGH]
+    place = bucket(wide(high) * 2**32 + low, len(index))
+    while index[place] and (
+        cells[index[place] - 1 + MARK] != low or cells[index[place] - 1 + MARK_HIGH] != high
+    ):
+        place = place + 1 if place + 1 < len(index) else 0
+    return place
 
 
 @inlined
-def _point(t: Tables, edge: Any, parent: int, a_pointer: int) -> None:
-    edge.parent, edge.child = parent, a_pointer
-    t.used[0].edges += 1
+def _hold(t: Tables, place: int, clause: int) -> None:
+    if not t.mark_index[place]:
+        t.used[0].marks += 1
+    t.mark_index[place] = clause + 1
 
 
 @inlined
-def _clause_around(t: Tables, cell: int) -> int:
-    while t.clauses[cell] >= 0:
-        cell -= 1
-    return cell - SIZE
-
-
-@inlined
-def _length(t: Tables, clause: int) -> int:
-    length = 0
-    for cell in range(clause + FIRST_ELEMENT, clause_end(t, clause)):
-        length += 1 if is_free(t, wide(t.clauses[cell])) else 2
-    return length
+def _is_among(ordered: Table, wanted: int) -> bool:
+    low, high = 0, len(ordered) - 1
+    while low < high:
+        middle = (low + high) // 2
+        if ordered[middle] < wanted:
+            low = middle + 1
+        else:
+            high = middle
+    return bool(ordered[low] == wanted)
 
 
 @inlined
@@ -179,10 +196,5 @@ def _has_room_for_clause(t: Tables, unread_bytes: int) -> bool:
         and used.slots + HEADROOM <= len(t.slots)
         and used.clauses + HEADROOM <= len(t.clauses)
         and not is_crowded(used.elements + HEADROOM, len(t.element_index))
+        and not is_crowded(used.marks + HEADROOM, len(t.mark_index))
     )
-
-
-@inlined
-def _has_room_for_vertex(t: Tables) -> bool:
-    used = t.used[0]
-    return used.vertices < len(t.vertices) and not is_crowded(used.edges + HEADROOM, len(t.edges))

@@ -2,6 +2,7 @@
 
 from verblattice.lattice.compiling import inlined, kernel
 from verblattice.lattice.elements import (
+    ARRAY32,
     BIN16,
     FIXARRAY,
     FIXMAP,
@@ -14,6 +15,8 @@ from verblattice.lattice.elements import (
 from verblattice.lattice.tables import LISTED, SPELLING, Table, Tables, has, wide
 from verblattice.lattice.trie import elements_by_name
 from verblattice.records.limits import MAX_CLAUSE_BYTES
+
+ARRAY_HEADER = 5
 
 
 @kernel
@@ -44,6 +47,25 @@ def write_rows(t: Tables, vertices: Table, out: Table) -> tuple[int, int]:
         _write_number(frequency, out[end + 1 : at])
         written += 1
     return written, at
+
+
+@kernel
+def write_slot_names(t: Tables, out: Table) -> int:
+    """Write them as an array, and return its size in bytes."""
+    out[0], at = ARRAY32, wide(ARRAY_HEADER)
+    _write_number(t.used[0].slots, out[1:at])
+    for slot in t.slots[: t.used[0].slots]:
+        at = _write_name(t, wide(slot.element), out, at)
+    return at
+
+
+@kernel
+def rank_slots(t: Tables, orders: Table) -> None:
+    """`orders` lists the slots twice: sorted by their names, and then by those as JSON."""
+    slots = t.used[0].ordered_slots = t.used[0].slots
+    for rank in range(slots):
+        t.slots[orders[rank]].plain_rank = rank
+        t.slots[orders[slots + rank]].json_rank = rank
 
 
 @inlined

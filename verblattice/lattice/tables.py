@@ -3,6 +3,7 @@
 The lattice is condensed. A vertex is spelt one way, filled slots before free ones, so the vertices
 form a trie. A vertex that one clause alone holds is only an edge that points to that clause: the
 part of the double cube beyond it is implied. Walks never go there, and every f stays exact.
+A vertex that has once been shared stays real, even if withdrawals bring its f down to 0.
 """
 
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 
 from verblattice.lattice.compiling import inlined
 from verblattice.records.limits import MAX_SLOTS
+from verblattice.records.origins import ORIGIN, Origin
 
 Table = NDArray[Any]
 
@@ -30,7 +32,11 @@ def columns(**types: str) -> np.dtype[Any]:
 # How many rows of each table are in use, and the lattice's other single numbers.
 USED = columns(
     **dict.fromkeys(("text", "elements", "slots", "clauses", "vertices", "edges"), "i8"),
-    **dict.fromkeys(("watches", "queue", "listed", "ordered_slots", "first_example"), "i8"),
+    **dict.fromkeys(("watches", "queue", "marks", "listed", "ordered_slots"), "i8"),
+    occurrences="i8",  # The sum of the counts of the clauses that count.
+    live="i8",  # The clauses that are held, whether they count or not.
+    withdrawn="i8",  # Those that are only waste.
+    has_fallen="i8",  # Whether any f has, since the last ranking.
 )
 # A free slot, or a filler in a slot. Its name ends at `end` in `text`, as MessagePack.
 ELEMENT = columns(end="i4", slot="i4")
@@ -55,20 +61,39 @@ VACANT = ROOT
 FULL_LOAD = 0.8
 WATCH = columns(watcher="i4", next="i4")
 
-# A clause is a run of cells in `clauses`: these three, then its elements. The size is stored as
-# -1 - size, so that it can be found from any of the elements.
-COUNT, EXAMPLE, SIZE, FIRST_ELEMENT = range(4)
+# A clause is a run of cells in `clauses`: its origin, its size, and its elements. The size is
+# stored as -1 - size, so that it can be found from any of the elements. COUNT is above 0 while the
+# clause counts, below 0 while another of its mark does, and 0 once it is withdrawn.
+MARK, MARK_HIGH = 0, 1
+PIECE, EXAMPLE, COUNT, ANALYSIS, CITATION = (
+    1 + Origin._fields.index(name) for name in ("piece", "example", "count", "analysis", "citation")
+)
+ORIGIN_CELLS = SIZE = ORIGIN.size // 4
+FIRST_ELEMENT = SIZE + 1
+LEAVING = -1
+"""The PIECE of a clause that is being withdrawn."""
 
 # A vertex's flags.
+#
+# `inflow` counts the walked vertices that step to this one. A vertex is walked if it has START or
+# any inflow, and it is a pVCC if it is walked, has no step, and has BELOW_TOP. Between rankings,
+# every vertex that is walked has passed one unit of inflow to its step.
+#
+# Take three clauses of *take*: OBJ:part + in:game, OBJ:part + in:race, and OBJ:part + in:talk.
+# Every vertex from the root up to OBJ:part + in has f = 3, is below the top, and is a start. Each
+# stays, so inflow gathers at OBJ:part + in. Above that lie only pointers, at f = 1, so it cannot
+# stay; nothing below it is more frequent, so it cannot jump. It is LISTED, and it watches its two
+# lower neighbours, OBJ + in and OBJ:part. If one grows, it may come to jump there.
 BELOW_TOP = np.uint16(1)  # Some clause that holds it is longer.
-GROWN = np.uint16(2)  # Its f has grown since the last ranking.
-QUEUED = np.uint16(4)
+CHANGED = np.uint16(2)  # Its f has changed since the last ranking.
+QUEUED = np.uint16(4)  # It is in `queue`.
 START = np.uint16(8)  # A walk starts here.
 STAYS = np.uint16(16)  # Its step is a stay.
-UNDECIDED = np.uint16(32)  # Its step is under review, and carries no walk.
+UNDECIDED = np.uint16(32)  # Its step is under review, and passes no inflow on meanwhile.
 LISTED = np.uint16(64)  # It is a pVCC.
 WATCHES_BARE = np.uint16(128)  # It watches the lower neighbour that lacks its only filler.
 WATCHES_REST = np.uint16(256)  # It watches its other lower neighbours.
+FALLEN = np.uint16(512)  # It has lost a clause since the last ranking, so BELOW_TOP is in doubt.
 
 # Rows of `scratch`.
 CANDIDATES, INHERITED, SPELLING, PREFIXES, LOWER, RIVAL = range(6)
@@ -82,6 +107,8 @@ class Tables(NamedTuple):
     element_index: Table
     slots: Table
     clauses: Table
+    mark_index: Table
+    """For each mark, one more than the place of the clause that counts, or that last did."""
     vertices: Table
     edges: Table
     watches: Table

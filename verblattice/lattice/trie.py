@@ -39,15 +39,38 @@ def element_of(t: Tables, a_child: int) -> int:
 
 
 @inlined
-def edge_for(t: Tables, parent: int, element: int) -> Any:
-    """The edge from `parent` by `element`, or the vacant row that it would take."""
-    edges = t.edges
-    place = bucket(parent * 0x2545F491 + element, len(edges))
+def _home(t: Tables, parent: int, element: int) -> int:
+    return bucket(parent * 0x2545F491 + element, len(t.edges))
+
+
+@inlined
+def edge_place(t: Tables, parent: int, element: int) -> int:
+    """Of the edge from `parent` by `element`, or of the vacant row that it would take."""
+    edges, place = t.edges, _home(t, parent, element)
     while edges[place].child != VACANT and (
         edges[place].parent != parent or element_of(t, wide(edges[place].child)) != element
     ):
         place = place + 1 if place + 1 < len(edges) else 0
-    return edges[place]
+    return place
+
+
+@inlined
+def edge_for(t: Tables, parent: int, element: int) -> Any:
+    return t.edges[edge_place(t, parent, element)]
+
+
+@inlined
+def delete_edge(t: Tables, gap: int) -> None:
+    """Later edges move back into the gap, since a search ends at the first vacant row."""
+    edges, place = t.edges, (gap + 1) % len(t.edges)
+    while edges[place].child != VACANT:
+        home = _home(t, wide(edges[place].parent), element_of(t, wide(edges[place].child)))
+        if (place - home) % len(edges) >= (place - gap) % len(edges):
+            edges[gap].parent, edges[gap].child = edges[place].parent, edges[place].child
+            gap = place
+        place = (place + 1) % len(edges)
+    edges[gap].child = VACANT
+    t.used[0].edges -= 1
 
 
 @inlined
@@ -71,21 +94,33 @@ def slot_count(t: Tables, vertex: int) -> int:
 @inlined
 def lower_neighbours(t: Tables, vertex: int, lower: Table) -> int:
     """List in `lower`, and count, the vertices that lack one of its fillers or free slots."""
-    size = slot_count(t, vertex)
-    spelling, prefixes = t.scratch[SPELLING], t.scratch[PREFIXES]
-    for index in range(size - 1, -1, -1):
-        spelling[index] = t.vertices[vertex].element
-        vertex = prefixes[index] = t.vertices[vertex].parent
+    size = spell_out(t, vertex)
     for dropped in range(size):
-        found = prefixes[dropped]
-        # A slot that loses its filler moves to its place among the free slots.
-        moving = NONE if is_free(t, spelling[dropped]) else freed(t, spelling[dropped])
-        for element in spelling[dropped + 1 : size]:
-            if moving != NONE and element > moving and is_free(t, element):
-                found, moving = child(t, found, moving), NONE
-            found = child(t, found, element)
-        lower[dropped] = found if moving == NONE else child(t, found, moving)
+        lower[dropped] = lower_neighbour(t, size, dropped)
     return size
+
+
+@inlined
+def spell_out(t: Tables, vertex: int) -> int:
+    """Put its elements, and the vertex before each, in the scratch rows. Returns how many."""
+    size = slot_count(t, vertex)
+    for index in range(size - 1, -1, -1):
+        t.scratch[SPELLING, index] = t.vertices[vertex].element
+        vertex = t.scratch[PREFIXES, index] = t.vertices[vertex].parent
+    return size
+
+
+@inlined
+def lower_neighbour(t: Tables, size: int, dropped: int) -> int:
+    """Of the vertex that was last spelt out, the one that lacks the element in this place."""
+    spelling, found = t.scratch[SPELLING], wide(t.scratch[PREFIXES, dropped])
+    # A slot that loses its filler moves to its place among the free slots.
+    moving = NONE if is_free(t, spelling[dropped]) else freed(t, spelling[dropped])
+    for element in spelling[dropped + 1 : size]:
+        if moving != NONE and element > moving and is_free(t, element):
+            found, moving = child(t, found, moving), NONE
+        found = child(t, found, element)
+    return found if moving == NONE else child(t, found, moving)
 
 
 @inlined

@@ -1,25 +1,27 @@
 """The default method: one verb's evidence, tallied. The order of the evidence does not matter."""
 
-import io
 from collections.abc import Callable, Iterator
 
-import msgpack
 import msgspec
+import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from verblattice.particles.evidence import Evidence
 from verblattice.particles.translations import MIN_FREQUENCY, ranked_translations
+from verblattice.records.origins import NO_MARK
 from verblattice.records.rows import Row, Rows
+from verblattice.records.runs import Run, are_counted, are_live
 from verblattice.records.thresholds import Thresholds
 
 BYTES_AN_ENTRY = 200
 
+_decode = msgspec.msgpack.Decoder(Evidence).decode
 
-def unpack(packed: bytes) -> Iterator[Evidence]:
-    """From a log, whose integers are of no concern here."""
-    for item in msgpack.Unpacker(io.BytesIO(packed), max_buffer_size=0):
-        if isinstance(item, list):
-            yield msgspec.convert(item, Evidence)
+
+def unpack(run: Run) -> Iterator[Evidence]:
+    """It must hold no withdrawals."""
+    return map(_decode, run.each_content())
 
 
 class _Particle(Struct, array_like=True):
@@ -60,11 +62,20 @@ def _awkwardness(example: tuple[str, str]) -> tuple[int, tuple[str, str]]:
 
 
 class ParticleCounts:
+    """It keeps its records. When one stops counting, which is rare, all are counted anew."""
+
+    withdrawn = 0
+    """It keeps no waste."""
+
     def __init__(self, min_frequency: int = MIN_FREQUENCY) -> None:
         self._min_frequency = min_frequency
+        self._runs: list[Run] = []
+        self._analyses: dict[int, int] = {}
+        """For each mark, that of the record that counts."""
         self._particles: dict[str, _Particle] = {}
         self._changed: set[str] = set()
         self._rows: dict[str, Row] = {}
+        self.occurrences = self.live = 0
 
     @classmethod
     def empty(cls, expected_records: int) -> "ParticleCounts":
@@ -75,31 +86,67 @@ class ParticleCounts:
         cls, part: Callable[[int], list[memoryview]], thresholds: Thresholds
     ) -> "ParticleCounts":
         counts = cls()
-        counts._particles = msgspec.msgpack.decode(b"".join(part(0)), type=dict[str, _Particle])
+        particles, origins, contents = (b"".join(part(number)) for number in range(3))
+        counts._restart(Run(origins, contents))
+        counts._particles = msgspec.msgpack.decode(particles, type=dict[str, _Particle])
         counts._changed = set(counts._particles)
         counts.rank(thresholds)
         return counts
 
     def dump(self) -> list[memoryview]:
-        return [memoryview(msgspec.msgpack.encode(self._particles))]
+        self._runs = [run := Run.joined(self._runs)]
+        return [
+            memoryview(part)
+            for part in (msgspec.msgpack.encode(self._particles), run.origins, run.contents)
+        ]
 
-    def merge(self, records: bytes, max_size: int = 0) -> None:
+    def merge(self, run: Run, max_size: int = 0) -> None:
         """It grows only in step with its records, so it has no limit to pass."""
-        for found in unpack(records):
-            if found.is_likely:
-                self._particles.setdefault(found.particle, _Particle()).add(found)
-                self._changed.add(found.particle)
+        self._runs.append(run)
+        self.live += run.size
+        rows = run.rows()[["mark", "analysis", "count"]].tolist()
+        for (mark, analysis, count), content in zip(rows, run.each_content(), strict=True):
+            holder = None if mark == NO_MARK else self._analyses.get(mark)
+            if not count or (holder is not None and analysis < holder):
+                self._recount()
+                return
+            if holder is None:
+                self._analyses[mark] = analysis
+                self.occurrences += count
+                self._add(_decode(content))
+
+    def _add(self, found: Evidence) -> None:
+        if found.is_likely:
+            self._particles.setdefault(found.particle, _Particle()).add(found)
+            self._changed.add(found.particle)
+
+    def _recount(self) -> None:
+        whole = Run.joined(self._runs)
+        live = whole.only(are_live(whole.rows()))
+        self._changed |= self._particles.keys()
+        self._particles = {}
+        for found in unpack(live.only(self._restart(live))):
+            self._add(found)
+
+    def _restart(self, live: Run) -> NDArray[np.bool_]:
+        """Hold just these records. Returns which of them count."""
+        counted = live.rows()[is_counted := are_counted(live.rows())]
+        self._runs, self.live, self.occurrences = [live], live.size, int(counted["count"].sum())
+        self._analyses = dict(counted[["mark", "analysis"]].tolist())
+        return is_counted
 
     def rank(self, thresholds: Thresholds) -> Rows:
         changes = []
         for name in sorted(self._changed):
-            particle = self._particles[name]
+            particle = self._particles.get(name, _Particle())
             if particle.frequency >= self._min_frequency and particle.translations:
                 translations = ranked_translations(particle.translations, particle.examples)
                 row = Row(name.encode(), particle.frequency, msgspec.msgpack.encode(translations))
                 if row != self._rows.get(name):
                     self._rows[name] = row
                     changes.append(row)
+            elif former := self._rows.pop(name, None):
+                changes.append(Row(former.key, 0, former.detail))
         self._changed.clear()
         return Rows.of(changes)
 
@@ -115,7 +162,7 @@ class ParticleCounts:
 
     @property
     def nbytes(self) -> int:
-        return self.size * BYTES_AN_ENTRY
+        return (self.size + self.live) * BYTES_AN_ENTRY + sum(len(r.contents) for r in self._runs)
 
     @property
     def listed(self) -> int:

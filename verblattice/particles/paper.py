@@ -1,13 +1,29 @@
 """The paper's method, from its filtered entries on: count, keep the frequent, and group."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import msgspec
+import numpy as np
 
+from verblattice.particles.counting import unpack
 from verblattice.particles.evidence import Evidence
 from verblattice.particles.translations import Key, ranked_translations
+from verblattice.records.origins import NO_MARK
 from verblattice.records.rows import Row
+from verblattice.records.runs import Run, are_counted, are_live
+
+
+def papers_evidence(log: Run) -> Iterator[Evidence]:
+    """A repeated pair counts each time, but not where one file repeats a run of another.
+
+    A pair's `citation` tells its place in its file, and such a run shares the places.
+    """
+    live = log.only(are_live(log.rows()))
+    rows = live.rows().copy()
+    at_a_place = (rows["mark"] != NO_MARK) & (rows["citation"] != 0)
+    rows["mark"] = np.where(at_a_place, rows["mark"] + rows["citation"].astype(np.uint64), NO_MARK)
+    return unpack(live.only(are_counted(rows)))
 
 
 def papers_list(evidence: Iterable[Evidence], min_frequency: int, group_first: bool) -> list[Row]:

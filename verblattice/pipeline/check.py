@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 
-from verblattice.consumers.files import Progress
-from verblattice.pipeline.job import load
-from verblattice.records.batch import COUNT_FIELD, Kind
+from verblattice.consumers.sinks import Progress
+from verblattice.pipeline.job import counts_type
+from verblattice.records.batch import Kind
 from verblattice.records.limits import TooLargeError
-from verblattice.store import lists, log, queries
+from verblattice.records.runs import are_counted
+from verblattice.store import lists, log, snapshots
 from verblattice.store.store import Store
-from verblattice.store.verb_state import VerbKey, VerbState, get_state
+from verblattice.store.verb_state import VerbKey, VerbState, each_state, get_state
 
 
 def faults(store: Store, progress: Progress) -> Iterator[str]:
-    keys = [key for kind in Kind for key, _ in queries.states(store, kind)]
+    with store.reading() as cursors:
+        shards = range(store.about.profile.shard_count)
+        keys = [key for n in shards for kind in Kind for key, _ in each_state(cursors, n, kind)]
     for done, key in enumerate(keys, 1):
         try:
             fault = _fault(store, key)
@@ -24,31 +27,34 @@ def faults(store: Store, progress: Progress) -> Iterator[str]:
 
 
 def _fault(store: Store, key: VerbKey) -> str | None:
+    """The recount merges only the records that count, so it owes nothing to ⊖."""
+    kind = counts_type(key.kind)
     with store.reading() as cursors:
         state = get_state(cursors, key) or VerbState()
-        whole = log.read(cursors, key, state, 0, state.records)
-        stored = lists.read(cursors, key)
         ranked = state.ranked.revision if state.ranked else 0
-        starts = {"its log": load(cursors, key, state, -1)}
-        if state.snapshot:
-            starts["its stored lattice"] = load(cursors, key, state, ranked)
-        tails = {
-            name: log.read(
-                cursors, key, state, start.edition.revision if start.edition else 0, ranked
-            )
-            for name, start in starts.items()
-        }
-    counts = [record[COUNT_FIELD] for _, record in log.records(whole)]
-    if (len(counts), sum(counts)) != (state.records, state.occurrences):
-        return f"its log has {len(counts):,} records for {sum(counts):,} uses, unlike its totals"
+        whole, stored = log.read(cursors, key, state, 0, ranked), lists.read(cursors, key)
+        size = whole.size + log.read(cursors, key, state, ranked, state.records).size
+        loaded, tail = snapshots.start_for(kind, cursors, key, state, ranked)
+    if size > state.records or (size < state.records and not store.about.purges):
+        return f"its log has {size:,} records, unlike its totals"
     if not state.ranked:
         return None
-    for name, start in starts.items():
-        start.counts.merge(tails[name], 2 * state.size + 1)
-        start.counts.rank(state.ranked.thresholds)
-        rows = start.counts.rows().unpack()
-        if {row.key: row for row in rows} != {row.key: row for row in stored} or len(
-            rows
-        ) != state.listed:
+    counted = are_counted(whole.rows())
+    recounts = {
+        "its log": (kind.empty(whole.size), whole if counted.all() else whole.only(counted))
+    }
+    if loaded.edition:
+        recounts["its stored lattice"] = loaded.counts, tail
+    for name, (counts, run) in recounts.items():
+        counts.merge(run)
+        counts.rank(state.ranked.thresholds)
+        rows = counts.rows().unpack()
+        if len(rows) != state.listed or {r.key: r for r in rows} != {r.key: r for r in stored}:
             return f"its list is not the one that {name} gives"
+        if (
+            counts.occurrences != state.occurrences
+            and not state.suspended_at
+            and state.records == ranked
+        ):
+            return f"{name} gives {counts.occurrences:,} uses, unlike its totals"
     return None

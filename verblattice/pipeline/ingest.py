@@ -1,41 +1,49 @@
-"""One pass of the pipeline: files in, and every list up to date."""
+"""One pass of the pipeline: a change to a store, and then every list up to date."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from verblattice.consumers.files import FileReader, Progress, Summary
+from verblattice.consumers.files import FileReader
+from verblattice.consumers.sinks import Progress, Report, Summary
 from verblattice.consumers.sources import Sources
 from verblattice.pipeline.counting import Counting
 from verblattice.pipeline.metrics import Metrics
 from verblattice.pipeline.store_sink import StoreSink
 from verblattice.pipeline.worker import Worker
 from verblattice.records.batch import Kind
-from verblattice.records.decoding import Problem
 from verblattice.store import queries
 from verblattice.store.store import Store
 
 COMMIT_SIZE = 2**25
+PIPE_BUDGET = 2**29
+"""For lattices that stay in memory while a pipe is quiet."""
 
 
 def ingest(
-    path: Path,
-    sources: Sources,
-    counting: Counting,
-    report: Callable[[str, Problem], None],
-    progress: Progress,
+    path: Path, sources: Sources, counting: Counting, report: Report, progress: Progress
 ) -> Summary:
-    files = sources.files()
-    if not files:
-        with Store(path):
-            pass  # With nothing to read, a new store can only be a mistyped name.
-    metrics = Metrics()
-    with Store(path, write=True) as store:
-        sink = StoreSink(store, counting.profile, metrics, COMMIT_SIZE)
-        reader = FileReader(sink, report, sources.hints())
+    files, metrics = sources.files(), Metrics()
+    budget = 0 if all(file.is_rereadable() for file in files) else PIPE_BUDGET
+    # With nothing to read, or something to replace, a new store can only be a mistyped name.
+    with Store(path, write=True, create=bool(files) and not sources.replace) as store:
         store.amend(thresholds=counting.thresholds(store.about.thresholds))
-        reader.read_all(files, progress)
+        worker = Worker(store, metrics, budget, counting.max_vertices)
+        sink = StoreSink(
+            store, counting.profile, metrics, COMMIT_SIZE, worker.note, worker.catch_up
+        )
+        reader = FileReader(sink, report, sources)
+
+        def on_step(stage: str, done: int, total: int | None) -> None:
+            if not sources.target:  # Aligned text needs no lattices.
+                worker.warm_up()
+            progress(stage, done, total)
+
+        with keeping_current(worker, progress):
+            reader.read_all(files, on_step)
         summary = reader.summary
-        summary.suspended = _rank(store, metrics, counting.max_vertices, progress)
+        summary.suspended = worker.suspended
         for kind in Kind:
             states = [state for _, state in queries.states(store, kind)]
             summary.listed[kind.label] = sum(state.listed for state in states)
@@ -43,13 +51,9 @@ def ingest(
     return summary
 
 
-def _rank(store: Store, metrics: Metrics, max_vertices: int, progress: Progress) -> list[str]:
-    worker = Worker(store, metrics, budget=0, max_vertices=max_vertices)
-    for shard in range(store.about.profile.shard_count):
-        worker.take(shard)
-    worker.start_round()
-    total = worker.backlog
-    while worker.backlog:
-        worker.work()
-        progress("Finding constructions", total - worker.backlog, total)
-    return worker.suspended
+@contextmanager
+def keeping_current(worker: Worker, progress: Progress) -> Iterator[None]:
+    """After the block, every list is up to date. The worker must hear of what it stores."""
+    worker.take_all()
+    yield
+    worker.catch_up(partial(progress, "Finding constructions"))

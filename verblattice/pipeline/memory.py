@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 
-from verblattice.pipeline.job import Loaded
+from verblattice.store.snapshots import Counts, Loaded, is_wasteful
 from verblattice.store.verb_state import VerbKey
 
 OBJECT_BYTES = 6_000
@@ -15,16 +15,16 @@ class Memory:
     def __init__(self, budget: int) -> None:
         self.budget = budget
         self.used = 0
-        self._kept: OrderedDict[VerbKey, tuple[Loaded, int]] = OrderedDict()
+        self._kept: OrderedDict[VerbKey, tuple[Loaded[Counts], int]] = OrderedDict()
 
-    def take(self, key: VerbKey) -> Loaded | None:
+    def take(self, key: VerbKey) -> Loaded[Counts] | None:
         """Taken out, so that a failure cannot leave a half-changed lattice here."""
         loaded, size = self._kept.pop(key, (None, 0))
         self.used -= size
         return loaded
 
-    def keep(self, key: VerbKey, loaded: Loaded) -> None:
-        if not self.budget:
+    def keep(self, key: VerbKey, loaded: Loaded[Counts]) -> None:
+        if not self.budget or is_wasteful(loaded.counts):
             return
         loaded.counts.trim()
         if (size := loaded.counts.nbytes + OBJECT_BYTES) <= self.budget:

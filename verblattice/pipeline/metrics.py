@@ -22,6 +22,7 @@ REASONS = (
     "labels",
     "links",
     "language",
+    "file",
 )
 SECONDS = (0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120, 600)
 
@@ -36,6 +37,10 @@ class Metrics:
 
         self.taken = counter("records_taken", "Input records accepted.", "kind")
         self.refused = counter("records_refused", "Input records refused.", "reason")
+        self.known = counter(
+            "records_known", "Sentences and pairs that were there already.", "kind"
+        )
+        self.refused_files = gauge("refused_files", "Files in the watched folder that are refused.")
         self.extracted = counter("records_extracted", "What parsed text gave.", "kind")
         self.lag = gauge("consumer_lag", "Kafka offsets still to read.", "stage")
         self.ready = gauge("ready", "1 when input flows and every owned shard is caught up.")
@@ -60,6 +65,8 @@ class Metrics:
         # A series that starts at its first event hides that event from `increase()`.
         for topic in DECODERS:
             self.taken.labels(topic)
+        for topic in ("sentences", "alignments"):
+            self.known.labels(topic)
         for reason in REASONS:
             self.refused.labels(reason)
         for verdict in ("idiomatic", "literal"):
@@ -73,6 +80,7 @@ class Metrics:
             (self.taken, tally.taken),
             (self.refused, tally.refused),
             (self.extracted, tally.extracted),
+            (self.known, +tally.known),
         ):
             for label, count in counts.items():
                 counter.labels(label).inc(count)

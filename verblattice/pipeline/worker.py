@@ -1,19 +1,24 @@
 """The periodic worker: dirty verbs' lists, brought up to date in slices, published and stored."""
 
 import logging
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice
 
 from verblattice.errors import VerblatticeError
-from verblattice.pipeline.job import Job, Update
+from verblattice.pipeline.job import Job, Update, counts_type
 from verblattice.pipeline.memory import Memory
 from verblattice.pipeline.metrics import Metrics
-from verblattice.records.batch import Batch, Kind
+from verblattice.records.batch import Kind
+from verblattice.records.runs import NO_RECORDS
+from verblattice.records.thresholds import Thresholds
 from verblattice.store import recent_changes
+from verblattice.store.appending import Appended
+from verblattice.store.shards import get_totals, put_totals
 from verblattice.store.store import Store
 from verblattice.store.verb_state import Edition, VerbKey, VerbState, each_state, get_state
 
@@ -24,11 +29,12 @@ Publish = Callable[[int, list[Update]], None]
 
 SLICE_RECORDS = 100_000
 SLICE_VERBS = 3_000
+SLICES_AT_ONCE = 2
 MAPPED_RECORDS = 15_000
 """Reading a rare verb's scattered records maps many pages of the store around each."""
 FLOOD_RECORDS, FLOOD_SECONDS = 20_000, 1
 """So many records in one commit mean that more are waiting."""
-THREAD_RECORDS = 500
+THREAD_RECORDS = 100
 """A smaller job spends its time in Python, where a second thread only gets in the way."""
 
 
@@ -40,6 +46,16 @@ class _Shard:
     """What subscribers hold, where that is not what the store has."""
     suspended: set[VerbKey] = field(default_factory=set)
     vertices: int = 0
+
+
+@dataclass
+class _Slice:
+    shard: int
+    started: float
+    jobs: list[Job]
+    waiting: deque[Job]
+    """Those that no thread has taken yet, the smallest first."""
+    helper: Future[None] | None = None
 
 
 class Worker:
@@ -57,6 +73,7 @@ class Worker:
         self._shards: dict[int, _Shard] = {}
         self._round: deque[VerbKey] = deque()
         self._helper = ThreadPoolExecutor(1, "lattice")
+        self._warming: Future[None] | None = None
         self.flooded_until, self._unreleased = 0.0, 0
         self._oldest: float | None = None
         metrics.oldest.set_function(lambda: max(0, time.time() - (self._oldest or time.time())))
@@ -92,6 +109,16 @@ class Worker:
         self._shards[number] = shard
         self._report()
 
+    def warm_up(self) -> None:
+        """Have the helper thread load the kernels, which would hold up the first slice."""
+        self._warming = self._warming or self._helper.submit(
+            _load_kernels, self._store.about.thresholds
+        )
+
+    def take_all(self) -> None:
+        for number in range(self._store.about.profile.shard_count):
+            self.take(number)
+
     def pause(self) -> None:
         """Stop on every shard. Lattices stay in memory, as the shards may well come back."""
         self._shards.clear()
@@ -101,27 +128,49 @@ class Worker:
     def forget(self, shard: int) -> None:
         self._memory.forget(shard)
 
-    def note(self, batch: Batch) -> None:
-        """The batch has been stored."""
-        if sum(chunk.records for chunk in batch.chunks) * len(self._shards) >= FLOOD_RECORDS:
+    def note(self, appended: Appended) -> None:
+        """These records have been stored."""
+        if appended.records >= FLOOD_RECORDS:
             self.flooded_until = time.monotonic() + FLOOD_SECONDS
-        if shard := self._shards.get(batch.shard):
-            for chunk in batch.chunks:
-                key = VerbKey(batch.shard, chunk.kind, chunk.verb)
+        for key, received in appended.changed.items():
+            if shard := self._shards.get(key.shard):
+                if key in appended.reduced:
+                    shard.suspended.discard(key)
                 if key not in shard.suspended:
-                    shard.dirty.setdefault(key, batch.received)
-            self._report()
+                    shard.dirty.setdefault(key, received)
+        self._report()
+
+    def catch_up(self, progress: Callable[[int, int], None] = lambda *_: None) -> None:
+        """One whole round. `progress` is told how many verbs are done, and of how many."""
+        self.start_round()
+        total, begun = self.backlog, deque[_Slice]()
+        # The helper thread has the next slice to work on while one goes to disk, and this thread
+        # has it while the helper is on a very large verb.
+        while begun or self.backlog:
+            if self.backlog and len(begun) < SLICES_AT_ONCE:
+                begun.append(self._begin_slice())
+                continue
+            self._run(begun[0].waiting.popleft, 0)
+            for later in islice(begun, 1, None):
+                while later.waiting and begun[0].helper and not begun[0].helper.done():
+                    self._run(later.waiting.popleft, sys.maxsize)
+            self._compute(begun[0])
+            self._conclude(begun.popleft())
+            progress(total - self.backlog, total)
 
     def start_round(self) -> None:
         """A round takes each verb that is dirty now once, so none can starve."""
-        self._round = deque(key for shard in self._shards.values() for key in shard.dirty)
+        # In the order of their names, large and small verbs mix, and keep both threads busy.
+        self._round = deque(key for shard in self._shards.values() for key in sorted(shard.dirty))
 
     def work(self) -> None:
         """One slice of the round, in one shard."""
-        started, number = time.perf_counter(), self._round[0].shard
         # 1. Read. 2. Work out the changes. Nothing lasts yet.
-        jobs = self._next_jobs(number)
-        self._run(jobs)
+        self._compute(begun := self._begin_slice())
+        self._conclude(begun)
+
+    def _conclude(self, done: _Slice) -> None:
+        number, jobs = done.shard, done.jobs
         # 3. Publish. If the next step is lost, the shard's next owner learns of this one by
         #    reading the lists back. In the other order, subscribers could miss a change.
         if self._publish and (updates := [update for job in jobs if (update := job.update())]):
@@ -131,16 +180,20 @@ class Worker:
         shard = self._shards[number]
         shard.vertices -= sum(job.state.size for job in jobs if job.key.kind == Kind.PVCC)
         with self._store.writing() as cursors:
+            totals = get_totals(cursors, number)
             for job in jobs:
+                before = job.state.occurrences
                 job.save(cursors)
+                totals.clauses += job.state.occurrences - before if job.key.kind == Kind.PVCC else 0
+            put_totals(cursors, number, totals)
             changed = (job for job in jobs if job.changes and job.changes.count)
             recent_changes.add(
-                cursors, [job.news() for job in islice(changed, recent_changes.KEPT)]
+                cursors, [job.change() for job in islice(changed, recent_changes.KEPT)]
             )
         for job in jobs:
             self._finish(shard, job)
         self._metrics.merge_time.observe(sum(job.merge_seconds for job in jobs))
-        self._metrics.worker_time.observe(time.perf_counter() - started)
+        self._metrics.worker_time.observe(time.perf_counter() - done.started)
         self._report()
 
     def _next_jobs(self, number: int) -> list[Job]:
@@ -165,26 +218,31 @@ class Worker:
                 self._store.release_pages()
         return jobs
 
-    def _run(self, jobs: list[Job]) -> None:
-        """The helper starts from the largest job, and this thread from the smallest."""
-        waiting = deque(sorted(jobs, key=lambda job: job.records))
-        arguments = self._store.about.thresholds, self._max_vertices
+    def _begin_slice(self) -> _Slice:
+        """The helper thread starts at once, from the largest job."""
+        started, number = time.perf_counter(), self._round[0].shard
+        jobs = self._next_jobs(number)
+        begun = _Slice(number, started, jobs, deque(sorted(jobs, key=lambda job: job.effort)))
+        if begun.waiting[-1].effort >= THREAD_RECORDS:
+            begun.helper = self._helper.submit(self._run, begun.waiting.pop, THREAD_RECORDS)
+        return begun
 
-        def run(next_job: Callable[[], Job], at_least: int) -> None:
-            while True:
-                try:
-                    job = next_job()
-                except IndexError:
-                    return
-                job.run(*arguments)
-                if job.records < at_least:
-                    return
+    def _compute(self, begun: _Slice) -> None:
+        """This thread starts from the smallest job."""
+        self._run(begun.waiting.popleft, 0)
+        if begun.helper:
+            begun.helper.result()
 
-        helping = waiting[-1].records >= THREAD_RECORDS
-        helper = self._helper.submit(run, waiting.pop, THREAD_RECORDS) if helping else None
-        run(waiting.popleft, 0)
-        if helper:
-            helper.result()
+    def _run(self, next_job: Callable[[], Job], least_effort: int) -> None:
+        """Job after job, until one is smaller than that. Either thread may take the last."""
+        while True:
+            try:
+                job = next_job()
+            except IndexError:
+                return
+            job.run(self._store.about.thresholds, self._max_vertices)
+            if job.effort < least_effort:
+                return
 
     def _finish(self, shard: _Shard, job: Job) -> None:
         key, dirty_since = job.key, shard.dirty.pop(job.key)
@@ -218,3 +276,9 @@ class Worker:
         metrics.suspended.set(sum(len(shard.suspended) for shard in shards))
         metrics.vertices.set(sum(shard.vertices for shard in shards))
         metrics.memory.set(self._memory.used)
+
+
+def _load_kernels(thresholds: Thresholds) -> None:
+    lattice = counts_type(Kind.PVCC).empty(0)
+    lattice.merge(NO_RECORDS)
+    lattice.rank(thresholds)

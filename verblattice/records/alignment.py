@@ -1,7 +1,6 @@
 """Alignment records: two sentences, and the links between their words."""
 
 import re
-from functools import lru_cache
 from operator import itemgetter
 from typing import Annotated
 
@@ -9,6 +8,8 @@ from msgspec import Meta, Struct
 
 from verblattice.errors import RecordError, VerblatticeError
 from verblattice.records.limits import MAX_ALIGNED_WORDS, MAX_COUNT, MAX_LINKS
+from verblattice.records.memo import remembered
+from verblattice.records.origins import words_digest
 from verblattice.records.profile import language_code
 from verblattice.records.sentence import Sentence, SentenceRecord
 
@@ -22,7 +23,7 @@ def read_links(text: str) -> list[Link]:
     return list(map(_read_link, text.split()))
 
 
-@lru_cache(maxsize=2**14)
+@remembered(2**14)
 def _read_link(text: str) -> Link:
     if not (match := _LINK.fullmatch(text)):
         raise RecordError("malformed", f"links are written as in 0-0 1-2, not {text[:40]!r}")
@@ -41,7 +42,7 @@ def aligner_words(forms: list[str]) -> list[int] | range:
     return [index for index, form in enumerate(forms) for part in form.split(" ") if part]
 
 
-class Alignment(Struct, gc=False):
+class Alignment(Struct, array_like=True, gc=False):
     source: Sentence
     target: Sentence
     links: list[Link]
@@ -69,6 +70,11 @@ class Alignment(Struct, gc=False):
 
     def checked(self, plain: bool) -> "Alignment":
         return self.check()
+
+    def digest(self) -> int:
+        """Equal for pairs of the same words, however they are analysed and linked."""
+        between = f"\0{self.target_language}\0"
+        return words_digest("".join([*self.source.forms, between, *self.target.forms]))
 
     def word_links(self) -> list[Link]:
         """Between the sentences' own words."""

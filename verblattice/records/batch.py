@@ -1,13 +1,21 @@
 """A shard's share of some input: what the ledger holds, and what the store appends."""
 
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
+import msgspec
+import zstandard
 from msgspec import Struct
 
 from verblattice.records.candidate import Candidate
+from verblattice.records.document import Document, Withdrawal
+from verblattice.records.file_progress import Note
 from verblattice.records.notation import Slots
+from verblattice.records.refusals import Refusals
 
-LEDGER_VERSION = 1
+LEDGER_VERSION = 2
+BLOCK_BYTES = 20_000
+"""Examples are compressed in blocks of about this size, which take 20 µs to open."""
 
 Span = tuple[int, int]
 
@@ -21,19 +29,6 @@ class Kind(IntEnum):
     @property
     def label(self) -> str:
         return self.name.lower()
-
-
-COUNT_FIELD = 1
-"""Every logged record is an array, with its count in this place."""
-
-
-class LoggedClause(Struct, array_like=True, gc=False):
-    """The lattice's kernels read this form directly."""
-
-    slots: Slots
-    count: int
-    example: int | None
-    """Which of its batch's examples it comes from."""
 
 
 class Highlight(Struct, array_like=True, gc=False):
@@ -53,16 +48,63 @@ class Example(Struct, array_like=True, gc=False):
     highlights: list[Highlight] = []
 
 
+class Block(Struct, array_like=True, gc=False):
+    """Some examples in a row. In the words shard they are whole sentences, or aligned pairs."""
+
+    size: int
+    compressed: bytes
+
+    def items(self) -> list[msgspec.Raw]:
+        return _split(zstandard.decompress(self.compressed))
+
+
+def in_blocks(items: Sequence[bytes]) -> Iterator[Block]:
+    """Each item is MessagePack."""
+    compress, start, size = zstandard.ZstdCompressor(level=1).compress, 0, 0
+    for end, item in enumerate(items, 1):
+        size += len(item)
+        if size >= BLOCK_BYTES or end == len(items):
+            array = msgspec.msgpack.encode(list(map(msgspec.Raw, items[start:end])))
+            yield Block(end - start, compress(array))
+            start, size = end, 0
+
+
+_split = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
+
+
 class Chunk(Struct, array_like=True, gc=False):
-    """New records for one log."""
+    """New records for one log: a clause's slots each, or a piece of evidence on a particle."""
 
     kind: Kind
     verb: str
     records: int
-    occurrences: int
-    """The sum of the records' counts."""
-    packed: bytes
-    """The records' MessagePack, one after the other."""
+    contents: bytes
+
+
+class Text(Struct, array_like=True):
+    """What the words shard knows of a piece."""
+
+    document: Document
+    topic: str
+    """The kind of record that it came as."""
+    rules: int | None
+    """The digest of the rules that read it. None if it has no trees to read again."""
+    sentences: int = 0
+    """So many of the batch's examples are its own."""
+    clauses: int = 0
+
+
+class Piece(Struct, array_like=True, gc=False):
+    """Some records of one document that came together, and can only be withdrawn together."""
+
+    key: bytes
+    generation: int
+    number: int
+    """How origins name it: within a batch or, once it is stored, within its shard."""
+    kind: Kind = Kind.PVCC
+    verbs: list[str] = []
+    """Those of this shard that it gave records to."""
+    text: Text | None = None
 
 
 class Batch(Struct, array_like=True, gc=False):
@@ -70,7 +112,18 @@ class Batch(Struct, array_like=True, gc=False):
     shard: int
     received: float
     """When its oldest record came in, in Unix time."""
-    chunks: list[Chunk]
-    examples: list[bytes]
-    """Each an `Example`; in the words shard, each a sentence's `Words`."""
+    pieces: list[Piece] = []
+    chunks: list[Chunk] = []
+    origins: bytes = b""
+    """Of the chunks' records in turn or, in the words shard, of the examples."""
+    examples: list[Block] = []
+    withdrawals: list[Withdrawal] = []
+    # The rest is for the words shard alone.
+    postings: dict[str, bytes] = {}
+    """Of its examples, numbered from 0."""
     candidates: list[Candidate] = []
+    refusals: list[Refusals] = []
+    notes: list[Note] = []
+    """What `send` booked, so that a store can carry it to another deployment."""
+    confirmed: dict[bytes, int] = {}
+    """Pieces that newer rules read no differently, each with the digest of those rules."""

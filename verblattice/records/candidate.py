@@ -1,9 +1,10 @@
 """A phrase in its context, and the verdict on it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import compress
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec import Meta, Struct
 
 from verblattice.errors import RecordError
@@ -15,13 +16,10 @@ Method = Literal["default", "paper"]
 
 MAX_PHRASE_WORDS = 30
 CONTENT = frozenset(("VERB", "NOUN", "ADJ"))
-POSTING_STEP = 256
-"""A posting is a sentence's number times this, plus its `word_length`."""
 
 
-def word_length(lemmas: Collection[str]) -> int:
-    """The mean length of a sentence's content words, in tenths of a letter."""
-    return min(10 * sum(map(len, lemmas)) // max(len(lemmas), 1), POSTING_STEP - 1)
+def content_of(lemmas: list[str], upos: list[str]) -> Iterator[str]:
+    return compress(lemmas, map(CONTENT.__contains__, upos))
 
 
 class Words(Struct, array_like=True, gc=False):
@@ -33,7 +31,7 @@ class Words(Struct, array_like=True, gc=False):
 
     def content(self) -> Iterator[str]:
         """The lemmas that are counted."""
-        return compress(self.lemmas, map(CONTENT.__contains__, self.upos))
+        return content_of(self.lemmas, self.upos)
 
 
 class Candidate(Struct, array_like=True, gc=False):
@@ -82,3 +80,6 @@ class Verdict(Struct, gc=False):
     evidence: int
     """The stored sentences that it rests on."""
     enough_evidence: bool
+
+
+decode_words = msgspec.msgpack.Decoder(Words).decode

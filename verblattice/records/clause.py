@@ -1,8 +1,9 @@
 """The clause record."""
 
-from typing import Annotated
+from typing import Annotated, NamedTuple
 from unicodedata import normalize
 
+import msgspec
 from msgspec import Meta, Struct
 
 from verblattice.errors import RecordError
@@ -20,6 +21,8 @@ Text = Annotated[str, Meta(max_length=MAX_TEXT)]
 Source = Annotated[str, Meta(max_length=MAX_SOURCE)]
 
 ALWAYS_FITTING_SLOTS = 10
+
+_encode_sorted = msgspec.msgpack.Encoder(order="deterministic").encode
 
 
 class Clause(Struct, omit_defaults=True, gc=False):
@@ -52,6 +55,26 @@ class Clause(Struct, omit_defaults=True, gc=False):
             raise RecordError("invalid", "two slots have the same name, in different Unicode forms")
         self.verb, self.slots = composed(self.verb, MAX_VERB), slots
         self.text = self.text and normalize("NFC", self.text)
+
+
+class ClauseColumns(NamedTuple):
+    """Many clauses, in a form that is worked on without a step of Python for each."""
+
+    verbs: list[str]
+    counts: list[int]
+    contents: list[bytes]
+    """Their slots, as a log holds them."""
+    cited: dict[int, Clause]
+    """Those that have a text or a source, by their place."""
+
+    @classmethod
+    def of(cls, clauses: list[Clause]) -> "ClauseColumns":
+        return cls(
+            [clause.verb for clause in clauses],
+            [clause.count for clause in clauses],
+            [_encode_sorted(clause.slots) for clause in clauses],
+            {at: clause for at, clause in enumerate(clauses) if clause.text or clause.source},
+        )
 
 
 def cube_size(slots: dict[str, str | None]) -> int:

@@ -37,6 +37,8 @@ class Problem(Struct, gc=False):
     detail: str
     record: bytes = b""
     kept: bool = False
+    records: int = 1
+    """How many records in a row it stands for."""
 
     @classmethod
     def of(cls, place: int, error: BaseException, record: bytes = b"") -> "Problem":

@@ -1,13 +1,16 @@
 """What any source hands on: checked records, and the problems met in reading them."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from verblattice.records.alignment import Alignment, AlignmentRecord
 from verblattice.records.candidate import Candidate, CandidateRecord
-from verblattice.records.clause import Clause
+from verblattice.records.clause import Clause, ClauseColumns
 from verblattice.records.decoding import Decoder, Problem
+from verblattice.records.document import Document, Withdrawal
+from verblattice.records.file_progress import Note
 from verblattice.records.sentence import Sentence, SentenceRecord
 
 
@@ -20,6 +23,29 @@ class Intake:
     alignments: list[Alignment] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    document: Document | None = None
+    """The one that holds the records. Candidates need none."""
+    generation: int = 0
+    places: Sequence[int] = ()
+    """For each record of a file, a number that it shares only with its repeats in other files."""
+    digests: list[int] = field(default_factory=list)
+    """Of its sentences or pairs, once they have been asked for."""
+    columns: ClauseColumns | None = None
+    """Of its clauses, once they have been asked for."""
+    withdrawals: list[Withdrawal] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+
+    def topic(self) -> str | None:
+        """The kind of its records. No intake has more than one."""
+        return next((topic for topic in DECODERS if getattr(self, topic)), None)
+
+    def with_digests(self) -> Iterator[tuple[Any, int]]:
+        records = self.sentences or self.alignments
+        self.digests = self.digests or [record.digest() for record in records]
+        return zip(records, self.digests, strict=True)
+
+    def records(self) -> list[Any]:
+        return getattr(self, topic) if (topic := self.topic()) else []
 
 
 @dataclass
@@ -32,6 +58,8 @@ class Tally:
     """What parsed text gave, by kind."""
     skipped: Counter[str] = field(default_factory=Counter)
     """What was well-formed and gave nothing, by cause."""
+    known: Counter[str] = field(default_factory=Counter)
+    """Of the sentences and pairs that were taken, those that the store had already."""
 
     def count(self, intake: Intake) -> None:
         for topic in DECODERS:
@@ -39,13 +67,14 @@ class Tally:
                 self.taken[topic] += len(records)
         for problem in intake.problems:
             if not problem.kept:
-                self.refused[problem.reason] += 1
+                self.refused[problem.reason] += problem.records
 
     def add(self, other: "Tally") -> None:
         self.taken += other.taken
         self.refused += other.refused
         self.extracted += other.extracted
         self.skipped += other.skipped
+        self.known += other.known
 
 
 DECODERS: dict[str, Decoder[Any]] = {

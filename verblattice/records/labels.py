@@ -1,8 +1,7 @@
 """The tags and relations that are understood."""
 
-from functools import lru_cache
-
 from verblattice.errors import RecordError
+from verblattice.records.memo import remembered
 
 UPOS = frozenset(
     "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
@@ -55,7 +54,8 @@ def check_tags(upos: list[str]) -> None:
 
 
 def check_relations(relations: list[str]) -> None:
-    if unknown := set(filter(None, map(_unknown_base, relations))):
+    if any(map(_unknown_base, relations)):
+        unknown = set(filter(None, map(_unknown_base, relations)))
         if unknown == {"_"}:
             raise RecordError("trees", "a word has a head but no dependency label")
         scheme = next((name for name, own in _OTHER_SCHEMES.items() if own & unknown), None)
@@ -66,7 +66,7 @@ def check_relations(relations: list[str]) -> None:
         )
 
 
-@lru_cache(maxsize=1024)
+@remembered(1024)
 def _unknown_base(relation: str) -> str | None:
     base = relation.partition(":")[0].lower()
     return None if base in _KNOWN else base or "_"

@@ -13,6 +13,9 @@ MAX_TEXT = 100_000
 MAX_SENTENCE_WORDS = 5_000
 MAX_ALIGNED_WORDS, MAX_LINKS = 1_000, 5_000
 MAX_SOURCE = 1_000
+MAX_METADATA = 100_000
+"""The characters of one document's metadata."""
+MAX_CORRECTIONS = 100_000
 MAX_MESSAGE_BYTES = 4 * 2**20
 """Also the limit on one record in a file."""
 MAX_MESSAGE_RECORDS = 100_000

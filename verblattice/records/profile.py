@@ -27,6 +27,8 @@ _NAMES = {
     "shards": "--shards",
     "free_fillers": "--free-fillers",
     "subject": "the subject slot",
+    "count_repeats": "--count-repeats",
+    "knows_by_text": "sentences known by their text",
 }
 
 
@@ -38,6 +40,10 @@ class Profile(Struct, frozen=True):
     free_fillers: tuple[str, ...] | None = None
     subject: str | None = None
     """`SBJ` once there is parsed text; `NOM` once there are clauses with the paper's case slots."""
+    count_repeats: bool | None = None
+    """Whether a sentence counts in each place where it stands, and not just once."""
+    knows_by_text: bool | None = None
+    """True in a corpus begun in format 1, whose clauses name their sentence only by its text."""
 
     def __post_init__(self) -> None:
         if self.shards is not None and not 1 <= self.shards <= MAX_SHARDS:
@@ -49,19 +55,24 @@ class Profile(Struct, frozen=True):
         language: str | None = None,
         shards: int | None = None,
         free_fillers: str | Iterable[str] | None = None,
+        count_repeats: bool = False,
     ) -> "Profile":
         """As a user gives it. Fillers are words and presets: a list, or a string with commas."""
         if free_fillers is not None:
             names = free_fillers.split(",") if isinstance(free_fillers, str) else free_fillers
             names = [normalize("NFC", name.strip()) for name in names if name.strip()]
             free_fillers = tuple(sorted({w for n in names for w in FILLER_PRESETS.get(n, [n])}))
-        return cls(language and language_code(language), shards, free_fillers)
+        return cls(
+            language and language_code(language), shards, free_fillers, None, count_repeats or None
+        )
 
     def settled(self) -> "Profile":
         """With defaults for what any record depends on."""
-        return self.joined(
-            Profile(shards=self.shards or DEFAULT_SHARDS, free_fillers=self.free_fillers or ())
-        )
+        return Profile(None, DEFAULT_SHARDS, (), count_repeats=False).overridden(self)
+
+    def after_format_1(self) -> "Profile":
+        """For a corpus that was begun in that format."""
+        return self.overridden(Profile(knows_by_text=bool(self.language) or None)).settled()
 
     def overridden(self, request: "Profile") -> "Profile":
         given = {name: getattr(request, name) for name in _NAMES}
@@ -97,7 +108,9 @@ class Profile(Struct, frozen=True):
 
 def _shown(value: object) -> str:
     if isinstance(value, tuple):
-        return ",".join(value[:4]) + ",…" * (len(value) > 4) or "none"
+        return ",".join([*value[:4], "…"] if len(value) > 4 else value) or "none"
+    if isinstance(value, bool):
+        return "on" if value else "off"
     return str(value)
 
 

@@ -87,7 +87,7 @@ class VerbList(Struct, Generic[C]):
 
     verb: str
     revision: int
-    """How many of the verb's records it is based on. It never falls."""
+    """How many of the verb's records it is based on, withdrawals among them. It never falls."""
     total: int
     top: list[C]
 

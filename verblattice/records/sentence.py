@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from operator import itemgetter
 from typing import Annotated
 from unicodedata import normalize
@@ -13,6 +12,8 @@ from verblattice.errors import RecordError
 from verblattice.records.clause import Source, Text
 from verblattice.records.labels import check_relations, check_tags
 from verblattice.records.limits import MAX_SENTENCE_WORDS, MAX_TEXT
+from verblattice.records.memo import remembered
+from verblattice.records.origins import words_digest
 
 ROOT = -1
 EMPTY = "_"
@@ -20,15 +21,18 @@ _NO_LEMMA = frozenset((EMPTY, "", "<unknown>", "-PRON-", "@card@"))
 _JOINER = re.compile(r"(?<=[^\W\d])[+#](?=[^\W\d])")
 
 
-@lru_cache(maxsize=2**17)
+@remembered(2**17)
 def clean_lemma(lemma: str) -> str:
     """In lower case; the first of `a|b`; without the joiners in `el+telik` and `ruoka#pöytä`."""
     lemma = lemma.partition("|")[0] or lemma
     return normalize("NFC", _JOINER.sub("", lemma).strip().lower())
 
 
-class Sentence(Struct, gc=False):
-    """A list for each column. All but `forms` may hold `EMPTY`."""
+class Sentence(Struct, array_like=True, gc=False):
+    """A list for each column. All but `forms` may hold `EMPTY`.
+
+    The words shard keeps it in this form. It starts as `Words` do, and can be read as those.
+    """
 
     forms: list[str]
     lemmas: list[str]
@@ -41,13 +45,15 @@ class Sentence(Struct, gc=False):
     relations: list[str]
     text: str
     source: str | None
+    written_lemmas: list[str] = []
+    """As the parser gave them, for later rules to clean in their own way."""
 
     def check(self) -> "Sentence":
         if len(self.forms) > MAX_SENTENCE_WORDS or len(self.text) > MAX_TEXT:
             raise RecordError(
                 "limit", f"it is over {MAX_SENTENCE_WORDS:,} words or {MAX_TEXT:,} characters long"
             )
-        lemmas = self.lemmas
+        lemmas = self.written_lemmas = self.written_lemmas or self.lemmas
         if not _NO_LEMMA.isdisjoint(lemmas):
             if {EMPTY, ""}.issuperset(lemmas) and any(map(str.isalpha, "".join(self.forms))):
                 raise RecordError("lemmas", "its words have no lemmas")
@@ -60,26 +66,33 @@ class Sentence(Struct, gc=False):
             check_relations(self.relations)
         return self
 
+    def digest(self) -> int:
+        """Equal for sentences of the same words, however they are analysed."""
+        return words_digest("".join(self.forms))
+
     def spans(self) -> list[tuple[int, int]]:
         """Where each word stands in the text. Those of a contraction (*zum*) share its place."""
         text, spans, at = self.text, [], 0
+        find = text.find
         for form in self.forms:
-            start = text.find(form, at, at + len(form) + 1)
+            size = len(form)
+            start = find(form, at, at + size + 1)
             if start < 0:
                 written = _WRITTEN_WORD.search(text, at)
                 start, end = written.span() if written else (at, at)
-                later = text.find(form, start + 1, end + len(form) + 1)
+                later = find(form, start + 1, end + size + 1)
                 if later < 0:
                     spans.append((start, end))
                     continue
                 start = later
-            at = start + len(form)
+            at = start + size
             spans.append((start, at))
         return spans
 
     def wire(self) -> "SentenceRecord":
         heads = [None] * len(self.forms) if self.heads is None else [h + 1 for h in self.heads]
-        columns = self.forms, self.lemmas, self.upos, self.xpos, self.feats, heads, self.relations
+        tags = self.upos, self.xpos, self.feats
+        columns = self.forms, self.written_lemmas, *tags, heads, self.relations
         return SentenceRecord(list(map(Token, *columns)), self.text, self.source)
 
 
@@ -91,11 +104,12 @@ def _check_tree(heads: list[int]) -> None:
         raise RecordError("invalid", "a word's head is outside the sentence")
     # Each round doubles the distance climbed. The extra cell is the root's, at index -1.
     above: Sequence[int] = [*heads, ROOT]
-    for _ in range(len(heads).bit_length() + 1):
-        if above.count(ROOT) == len(above):
-            return
+    for climbed in range(1, len(heads).bit_length() + 1):
         above = itemgetter(*above)(above)
-    raise RecordError("invalid", "its heads form a cycle")
+        if climbed > 1 and max(above) == ROOT:
+            return
+    if max(above) != ROOT:
+        raise RecordError("invalid", "its heads form a cycle")
 
 
 def join_forms(forms: list[str], misc: list[str]) -> str:
@@ -140,7 +154,7 @@ class SentenceRecord(Struct, omit_defaults=True, gc=False):
         ).check()
 
 
-@lru_cache(maxsize=1024)
+@remembered(1024)
 def _read_head(written: str | int) -> int:
     return int(written) - 1
 

@@ -1,30 +1,23 @@
-"""A backup is a store's folder, copied at one moment."""
+"""A backup is a store's folder, copied at one moment. It keeps the store's format."""
 
-import os
 import tempfile
 from pathlib import Path
 
 from verblattice.errors import VerblatticeError
-from verblattice.store.store import DATA_FILE, Store
+from verblattice.store import environment
+from verblattice.store.environment import DATA_FILE, flush
 
 
 def copy(source: Path, destination: Path) -> None:
-    """It appears whole or not at all, and never in place of other data."""
-    with Store(source) as store:
+    """It appears whole or not at all, and never in place of other data. Free pages are left out."""
+    with environment.opened(source, write=False) as found, environment.explained(source, False):
+        environment.format_version(found, source)
         if (destination / DATA_FILE).exists():
             raise VerblatticeError(f"{destination} already holds a store; move it away first")
         destination.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=destination, prefix=".partial-") as partial:
-            store.copy_to(partial)
-            _flush(Path(partial, DATA_FILE))
+            found.copy(partial, compact=True)
+            flush(Path(partial, DATA_FILE))
             Path(partial, DATA_FILE).chmod((source / DATA_FILE).stat().st_mode)
             Path(partial, DATA_FILE).rename(destination / DATA_FILE)
-        _flush(destination)
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        flush(destination)

@@ -3,8 +3,8 @@
 import msgspec
 
 from verblattice.records.rows import Row, Rows, fold
-from verblattice.store.store import Cursors
-from verblattice.store.verb_state import VerbKey, VerbState, delete_under, each_under
+from verblattice.store.tables import Cursors, delete_under, each_under
+from verblattice.store.verb_state import VerbKey, VerbState
 
 MAX_PARTS = 500
 

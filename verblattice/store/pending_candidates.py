@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from verblattice.records.candidate import Candidate
-from verblattice.store.store import Cursors
+from verblattice.store.tables import Cursors
 
 
 class Pending(Struct, array_like=True):
@@ -12,15 +12,17 @@ class Pending(Struct, array_like=True):
     sentences: int
     """How many the ledger held before them. They are judged on those, whoever judges and when."""
     candidates: list[Candidate]
+    toggles: int = 0
+    """How many times, by then, a sentence had started or stopped counting."""
 
 
 def add(cursors: Cursors, pending: Pending) -> None:
-    cursors.questions.put(pending.offset.to_bytes(8), msgspec.msgpack.encode(pending))
+    cursors.candidates.put(pending.offset.to_bytes(8), msgspec.msgpack.encode(pending))
 
 
 def oldest(cursors: Cursors, enough: int) -> list[Pending]:
     found = list[Pending]()
-    for packed in cursors.questions.iternext(keys=False) if cursors.questions.first() else ():
+    for packed in cursors.candidates.iternext(keys=False) if cursors.candidates.first() else ():
         found.append(msgspec.msgpack.decode(packed, type=Pending))
         if (enough := enough - len(found[-1].candidates)) <= 0:
             break
@@ -28,5 +30,5 @@ def oldest(cursors: Cursors, enough: int) -> list[Pending]:
 
 
 def drop_through(cursors: Cursors, offset: int) -> None:
-    while cursors.questions.first() and int.from_bytes(cursors.questions.key()) <= offset:
-        cursors.questions.delete()
+    while cursors.candidates.first() and int.from_bytes(cursors.candidates.key()) <= offset:
+        cursors.candidates.delete()

@@ -22,7 +22,8 @@ def key_of(store: Store, kind: Kind, verb: str) -> VerbKey:
 
 def state_of(store: Store, key: VerbKey) -> VerbState | None:
     with store.reading() as cursors:
-        return get_state(cursors, key)
+        state = get_state(cursors, key)
+    return state if state and state.is_present() else None
 
 
 def states(store: Store, kind: Kind) -> list[tuple[VerbKey, VerbState]]:
@@ -30,7 +31,7 @@ def states(store: Store, kind: Kind) -> list[tuple[VerbKey, VerbState]]:
     with store.reading() as cursors:
         shards = range(store.about.profile.shard_count)
         found = [pair for shard in shards for pair in each_state(cursors, shard, kind)]
-    return sorted(found, key=lambda pair: pair[0].verb)
+    return sorted((pair for pair in found if pair[1].is_present()), key=lambda pair: pair[0].verb)
 
 
 def known_key(store: Store, verb: str) -> VerbKey:
@@ -58,7 +59,8 @@ def folded(verb: str) -> str:
 
 
 def _nothing_on(verb: str, near: list[str]) -> str:
-    return f"The store has nothing on {verb!r}." + f" Near matches: {', '.join(near)}." * bool(near)
+    lack = f"The store has nothing on {verb!r}."
+    return f"{lack} Near matches: {', '.join(near)}." if near else lack
 
 
 def caveats(store: Store, kind: Kind, verb: str | None, if_empty: bool = True) -> Iterator[str]:

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct
 
-from verblattice.store.store import Cursors
+from verblattice.store.tables import Cursors
 
 KEPT = 30
 

@@ -7,8 +7,9 @@ from typing import Literal
 import msgspec
 from msgspec import Struct
 
-from verblattice.store.log import get_shard, put_shard
-from verblattice.store.store import Cursors, Store
+from verblattice.store.shards import get_totals, put_totals
+from verblattice.store.store import Store
+from verblattice.store.tables import Cursors
 
 Standing = Literal["current", "stale", "missing"]
 
@@ -25,7 +26,7 @@ def renew(store: Store, shards: Iterable[int], seconds: float) -> None:
     with store.writing() as cursors:
         cursors.meta.put(b"lease", msgspec.msgpack.encode(lease))
         for shard in lease.shards:
-            put_shard(cursors, shard, get_shard(cursors, shard))  # Even an empty one is held.
+            put_totals(cursors, shard, get_totals(cursors, shard))  # Even an empty one is held.
 
 
 def standing(store: Store, cursors: Cursors, shard: int) -> Standing:

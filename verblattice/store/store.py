@@ -1,39 +1,23 @@
 """Opening a store, and its transactions."""
 
-import fcntl
+import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-import lmdb
 import msgspec
 from msgspec import Struct
 
-from verblattice.errors import StoreError, VerblatticeError
 from verblattice.records.profile import Profile
+from verblattice.records.rules import Rules
 from verblattice.records.thresholds import Thresholds
+from verblattice.store import environment
+from verblattice.store.environment import DATA_FILE, FORMAT_VERSION, MAP_SIZE
+from verblattice.store.tables import Cursors
 
-FORMAT_VERSION = 1
-DATA_FILE, LOCK_FILE = "data.mdb", "writer.lock"
-# Address space only: the file grows as it fills.
-MAP_SIZE = 2**42
-
-
-class Cursors(NamedTuple):
-    """One for each table. What they return is a view, good until the next write or the end."""
-
-    meta: Any
-    shards: Any
-    heads: Any
-    log: Any
-    examples: Any
-    snapshots: Any
-    lists: Any
-    files: Any
-    postings: Any
-    questions: Any
+SUCCESSOR = ".next"
 
 
 class About(Struct):
@@ -42,35 +26,30 @@ class About(Struct):
     thresholds: Thresholds = Thresholds()
     ledger: str | None = None
     """The id of the Kafka topic that feeds this store, if one does."""
+    rules: Rules = msgspec.field(default_factory=Rules)
+    purges: int = 0
+    """How often its logs were written anew."""
 
 
 class Store:
     """One corpus in one LMDB environment. It has one writer at a time, and any readers."""
 
-    def __init__(self, path: str | Path, *, write: bool = False) -> None:
+    def __init__(self, path: str | Path, *, write: bool = False, create: bool = True) -> None:
+        """A store of an earlier format is migrated first, even for a reader."""
         self.path, self._is_writer = Path(path), write
+        if not (write and create) or (self.path / DATA_FILE).is_file():
+            with environment.opened(self.path, write=False) as found:
+                version = environment.format_version(found, self.path)
+            if version == 1:
+                from verblattice.store.migrating import migrate
+
+                migrate(self.path)
         with ExitStack() as resources, self._explained():
-            is_copy = not (self.path / LOCK_FILE).exists()
             if write:
-                resources.enter_context(self._lock())
-            elif not (self.path / DATA_FILE).is_file():
-                raise VerblatticeError(f"there is no store at {self.path}")
-            self._environment = resources.enter_context(
-                lmdb.open(
-                    str(self.path),
-                    map_size=MAP_SIZE,
-                    max_dbs=len(Cursors._fields),
-                    max_readers=512,
-                    readonly=not write,
-                    mode=0o644,
-                    lib_version=0,
-                )
-            )
-            if is_copy:
-                self._check_length()
+                resources.enter_context(environment.locked(self.path))
+            self._environment = resources.enter_context(environment.opened(self.path, write))
             if write and not self._environment.stat()["entries"]:
                 self._create()
-            self._check_version()
             self._tables = [
                 self._environment.open_db(name.encode(), create=False) for name in Cursors._fields
             ]
@@ -113,25 +92,8 @@ class Store:
         with self.reading() as cursors:
             return not cursors.shards.first()
 
-    def copy_to(self, folder: str) -> None:
-        """One consistent state, without the free pages."""
-        with self._explained():
-            self._environment.copy(folder, compact=True)
-
     def size(self) -> int:
         return (self.path / DATA_FILE).stat().st_size
-
-    @contextmanager
-    def _lock(self) -> Iterator[None]:
-        self.path.mkdir(parents=True, exist_ok=True)
-        with (self.path / LOCK_FILE).open("a") as lock:
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise VerblatticeError(
-                    f"the store {self.path} is locked: another run or ingest is writing to it"
-                ) from None
-            yield
 
     def _create(self) -> None:
         with self._environment.begin(write=True) as transaction:
@@ -141,32 +103,22 @@ class Store:
             transaction.put(b"version", str(FORMAT_VERSION).encode(), db=meta)
             transaction.put(b"about", msgspec.msgpack.encode(About(uuid.uuid4().hex)), db=meta)
 
-    def _check_length(self) -> None:
-        """Reading past the end would be a bus error. (A live store may end in unwritten pages.)"""
-        pages = self._environment.info()["last_pgno"] + 1
-        if self.size() < pages * self._environment.stat()["psize"]:
-            raise VerblatticeError(f"{self.path / DATA_FILE} is cut short")
+    def _explained(self) -> AbstractContextManager[None]:
+        return environment.explained(self.path, self._is_writer)
 
-    def _check_version(self) -> None:
-        try:
-            meta = self._environment.open_db(b"meta", create=False)
-        except lmdb.NotFoundError:
-            raise VerblatticeError(f"{self.path} is not a verblattice store") from None
-        with self._environment.begin() as transaction:
-            version = (transaction.get(b"version", db=meta) or b"unknown").decode(errors="replace")
-        if version != str(FORMAT_VERSION):
-            raise VerblatticeError(
-                f"the store {self.path} has format version {version}, and this release reads "
-                f"version {FORMAT_VERSION}; use the release that wrote it, or a later one"
-            )
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except lmdb.Error as error:
-            remedy = ". If its disk is full, free some space and start again; nothing is lost"
-            is_writing = self._is_writer and not isinstance(error, lmdb.InvalidError)
-            raise StoreError(
-                f"cannot use the store {self.path}: {error}{remedy * is_writing}"
-            ) from error
+@contextmanager
+def successor(path: Path, about: About) -> Iterator[Store]:
+    """An empty store that takes the place of the one at `path` when the block ends.
+
+    Until then that one is untouched. The caller holds its writer's lock.
+    """
+    folder = path / SUCCESSOR
+    shutil.rmtree(folder, ignore_errors=True)  # One that was killed half-way.
+    try:
+        with Store(folder, write=True) as store:
+            store.amend(**msgspec.structs.asdict(about))
+            yield store
+        environment.replace_data(folder, path)
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)

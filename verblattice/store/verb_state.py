@@ -1,14 +1,14 @@
-"""A state is all that must be known of one verb's log and list without reading them."""
+"""A verb's state is all that must be known of its log and list without reading them."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 from msgspec import Struct
 
 from verblattice.records.batch import Kind
 from verblattice.records.thresholds import Thresholds
-from verblattice.store.store import Cursors
+from verblattice.store.tables import Cursors, each_under
 
 NO_CHUNK = -1
 
@@ -35,7 +35,9 @@ class Edition(Struct, frozen=True, gc=False):
 
 class VerbState(Struct, array_like=True, gc=False):
     records: int = 0
+    """In its log, whether they count or not. This is its revision."""
     occurrences: int = 0
+    """How many uses count, as of its last ranking."""
     last_chunk: int = NO_CHUNK
     ranked: Edition | None = None
     """What the stored list is true for."""
@@ -48,6 +50,12 @@ class VerbState(Struct, array_like=True, gc=False):
     size: int = 0
     suspended_at: int = 0
     """The limit that it has outgrown, if any."""
+    tail: int = 0
+    """The records added or withdrawn since its snapshot."""
+
+    def is_present(self) -> bool:
+        """A verb whose records were all withdrawn keeps its state, but is in no answer."""
+        return bool(self.occurrences) or not self.ranked or self.ranked.revision < self.records
 
     def is_current(self, thresholds: Thresholds) -> bool:
         ranked = self.ranked
@@ -59,12 +67,12 @@ encode_state = msgspec.msgpack.Encoder().encode
 
 
 def get_state(cursors: Cursors, key: VerbKey) -> VerbState | None:
-    packed = cursors.heads.get(key.packed())
+    packed = cursors.verbs.get(key.packed())
     return None if packed is None else decode_state(packed)
 
 
 def put_state(cursors: Cursors, key: VerbKey, state: VerbState) -> None:
-    cursors.heads.put(key.packed(), encode_state(state))
+    cursors.verbs.put(key.packed(), encode_state(state))
 
 
 def each_state(
@@ -72,20 +80,5 @@ def each_state(
 ) -> Iterator[tuple[VerbKey, VerbState]]:
     """In the order of the verbs."""
     start = VerbKey(shard, kind, prefix).packed()
-    for key, packed in each_under(cursors.heads, start):
+    for key, packed in each_under(cursors.verbs, start):
         yield VerbKey(shard, kind, key[2:].decode()), decode_state(packed)
-
-
-def each_under(cursor: Any, prefix: bytes) -> Iterator[tuple[bytes, memoryview]]:
-    if cursor.set_range(prefix):
-        for view, value in cursor:
-            key = bytes(view)
-            if not key.startswith(prefix):
-                break
-            yield key, value
-
-
-def delete_under(cursor: Any, prefix: bytes) -> None:
-    cursor.set_range(prefix)
-    while cursor.key()[: len(prefix)] == prefix:
-        cursor.delete()

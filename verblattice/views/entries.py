@@ -1,11 +1,11 @@
 """Entries and explanations, from a store."""
 
 import heapq
+from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
 
 import msgspec
-import numpy as np
 
 from verblattice.clauses.headwords import joined
 from verblattice.clauses.languages import language
@@ -19,24 +19,24 @@ from verblattice.records import notation
 from verblattice.records.batch import Example, Kind
 from verblattice.records.entry import Entry, Explanation, Filler
 from verblattice.records.published import Pvcc
-from verblattice.store import lists, log, queries, shard_leases, snapshots
-from verblattice.store.store import Cursors, Store
+from verblattice.store import lists, queries, shard_leases, snapshots
+from verblattice.store.examples import Examples
+from verblattice.store.store import Store
+from verblattice.store.tables import Cursors
 from verblattice.store.verb_state import VerbKey, VerbState, each_state, get_state
+from verblattice.views.background import background
 
 CONSTRUCTIONS, PHRASAL_CONSTRUCTIONS, PHRASAL_HEADWORDS = 100, 5, 20
 PVCCS_LOOKED_AT = 600
 FILLERS, EXAMPLES, EXAMPLES_LOOKED_AT = 6, 3, 20
 FEW = 10
 """Among more uses than this, a filler that comes once is not typical."""
-BACKGROUND_BYTES = 2**24
-"""Of the latest clauses, about 400,000. Corpus-wide figures are estimated from so many."""
 
-_backgrounds: dict[str, Background] = {}
 _decode_example = msgspec.msgpack.Decoder(Example).decode
 
 
 def entry(store: Store, verb: str) -> Entry:
-    key, corpus = queries.known_key(store, verb), _background(store)
+    key, corpus = queries.known_key(store, verb), background(store)
     with store.reading() as cursors:
         found = _entry(store, cursors, key, corpus, CONSTRUCTIONS)
         for other in _phrasal_headwords(store, cursors, key):
@@ -60,7 +60,7 @@ def explanation(store: Store, verb: str, construction: str) -> Explanation:
         state = get_state(cursors, key) or VerbState()
         if state.suspended_at:
             raise VerblatticeError(f"{key.verb!r} is suspended, as it is past --max-vertices")
-        lattice = _loaded(Lattice, cursors, key, state)
+        lattice = snapshots.current(Lattice, cursors, key, state)
     lattice.rank(thresholds)
     explainer = Explainer(key.verb, lattice, thresholds)
     is_in_full = construction.strip().partition(" + ")[0] == key.verb
@@ -75,19 +75,22 @@ def _notes(store: Store, key: VerbKey) -> list[str]:
 
 def _entry(store: Store, cursors: Cursors, key: VerbKey, corpus: Background, limit: int) -> Entry:
     state = get_state(cursors, key) or VerbState()
-    clauses = Concordance(_loaded(Clauses, cursors, key, state))
-    rows = heapq.nlargest(PVCCS_LOOKED_AT, lists.read(cursors, key), attrgetter("frequency"))
+    clauses = Concordance(snapshots.current(Clauses, cursors, key, state))
+    rows = heapq.nlargest(PVCCS_LOOKED_AT, lists.read(cursors, key), attrgetter("frequency", "key"))
     chooser = Chooser(key.verb, clauses, corpus, store.about.thresholds.stay)
     choices = chooser.choose([Pvcc.of(key.verb, row) for row in rows], limit)
+    examples = Examples(key.shard)
     for choice in choices:
-        _illustrate(choice, clauses, cursors, key.shard)
+        _illustrate(choice, clauses, partial(examples.get, cursors))
     revision = state.ranked.revision if state.ranked else 0
     return Entry(
         key.verb, clauses.total, [choice.construction for choice in choices], revision=revision
     )
 
 
-def _illustrate(choice: Choice, clauses: Concordance, cursors: Cursors, shard: int) -> None:
+def _illustrate(
+    choice: Choice, clauses: Concordance, example: Callable[[int], msgspec.Raw]
+) -> None:
     construction = choice.construction
     for slot, filler in construction.slots.items():
         found = clauses.fillers(choice.holders, slot, FILLERS) if filler is None else []
@@ -95,22 +98,8 @@ def _illustrate(choice: Choice, clauses: Concordance, cursors: Cursors, shard: i
             Filler(*pair) for pair in found if pair[1] > 1 or construction.frequency < FEW
         ]:
             construction.fillers[slot] = typical
-    rows = clauses.clauses[choice.holders[-1000 * EXAMPLES_LOOKED_AT :]]
-    rows = rows[rows["example"] >= 0]
-    # A clause with few other slots shows the construction best.
-    plainest = rows["example"][np.argsort(rows["size"], kind="stable")[:EXAMPLES_LOOKED_AT]]
-    packed = (log.packed_example(cursors, shard, number) for number in plainest.tolist())
+    packed = map(example, clauses.plainest_examples(choice.holders, EXAMPLES_LOOKED_AT))
     construction.examples = citations(construction, map(_decode_example, packed), EXAMPLES)
-
-
-def _loaded(kind: type[Lattice], cursors: Cursors, key: VerbKey, state: VerbState) -> Lattice:
-    if state.snapshot:
-        lattice = kind.load(partial(snapshots.read, cursors, key), state.snapshot.thresholds)
-    else:
-        lattice = kind.empty(state.records)
-    start = state.snapshot.revision if state.snapshot else 0
-    lattice.merge(log.read(cursors, key, state, start, state.records))
-    return lattice
 
 
 def _phrasal_headwords(store: Store, cursors: Cursors, key: VerbKey) -> list[VerbKey]:
@@ -120,22 +109,5 @@ def _phrasal_headwords(store: Store, cursors: Cursors, key: VerbKey) -> list[Ver
         fused = queries.key_of(store, Kind.PVCC, joined(key.verb, particle, its_language))
         if state := get_state(cursors, fused):
             found[fused] = state
-    return heapq.nlargest(PHRASAL_HEADWORDS, found, lambda other: found[other].occurrences)
-
-
-def _background(store: Store) -> Background:
-    """Kept from one entry to the next, until the corpus has grown by a twentieth."""
-    shards, name = range(store.about.profile.shard_count), store.about.identity
-    with store.reading() as cursors:
-        totals = [log.get_shard(cursors, shard).clauses for shard in shards]
-        total, kept = sum(totals), _backgrounds.get(name)
-        if kept and kept.total <= total <= kept.total * (1.05 if total > 10**5 else 1):
-            return kept
-        sample = Clauses.empty()
-        for shard, its_total in zip(shards, totals, strict=True):
-            sample.merge(
-                log.latest_clauses(cursors, shard, BACKGROUND_BYTES * its_total // max(total, 1))
-            )
-    _backgrounds.clear()
-    _backgrounds[name] = Background(Concordance(sample), total)
-    return _backgrounds[name]
+    present = (other for other, state in found.items() if state.is_present())
+    return heapq.nlargest(PHRASAL_HEADWORDS, present, lambda other: found[other].occurrences)

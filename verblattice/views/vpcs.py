@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from verblattice.particles.counting import ParticleCounts, unpack
-from verblattice.particles.paper import papers_list
+from verblattice.particles.counting import ParticleCounts
+from verblattice.particles.paper import papers_evidence, papers_list
 from verblattice.particles.translations import MIN_FREQUENCY
 from verblattice.records.batch import Kind
 from verblattice.records.candidate import Method
 from verblattice.records.published import Vpc, ranked
+from verblattice.records.runs import Run
 from verblattice.store import log, queries
 from verblattice.store.store import Store
 from verblattice.store.verb_state import get_state
@@ -44,11 +45,11 @@ def _recounted(
     for key in keys:
         with store.reading() as cursors:
             state = get_state(cursors, key)
-            packed = log.read(cursors, key, state, 0, state.records) if state else b""
+            whole = log.read(cursors, key, state, 0, state.records) if state else Run()
         if by_paper:
-            rows = papers_list(unpack(packed), least, group_first)
+            rows = papers_list(papers_evidence(whole), least, group_first)
         else:
             counts = ParticleCounts(least)
-            counts.merge(packed)
+            counts.merge(whole)
             rows = counts.rank(store.about.thresholds).unpack()
         yield from (record for _, record in ranked(Kind.VPC, key.verb, rows, limit))

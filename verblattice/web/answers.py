@@ -1,7 +1,7 @@
 """What the API answers. It runs in a helper process, so that a slow entry stalls nothing."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -9,12 +9,16 @@ import msgspec
 from verblattice.errors import UnknownVerbError, VerblatticeError
 from verblattice.records.batch import Kind
 from verblattice.records.published import TOP
+from verblattice.records.selection import read_pairs
 from verblattice.store import queries, recent_changes, shard_leases
 from verblattice.store.store import Store
+from verblattice.views.documents import listed
+from verblattice.views.status import status
 
 LISTED_VERBS = 40
 
-Query = dict[str, str]
+Query = Mapping[str, list[str]]
+"""Each parameter's values."""
 
 
 def answer(path: Path, question: str, query: Query) -> tuple[int, bytes]:
@@ -29,7 +33,7 @@ def answer(path: Path, question: str, query: Query) -> tuple[int, bytes]:
 
 
 def _verbs(store: Store, query: Query) -> object:
-    start = query.get("q", "").strip()
+    start = _given(query, "q", "").strip()
     counts = {key.verb: state.occurrences for key, state in queries.states(store, Kind.VPC)}
     counts |= {key.verb: state.occurrences for key, state in queries.states(store, Kind.PVCC)}
     fitting = (
@@ -67,17 +71,23 @@ def _list(kind: Kind) -> Callable[[Store, Query], object]:
 
 
 def _changes(store: Store, query: Query) -> object:
-    keys = [queries.key_of(store, kind, query.get("verb", "")) for kind in Kind]
+    keys = [queries.key_of(store, kind, _given(query, "verb", "")) for kind in Kind]
     states = [queries.state_of(store, key) for key in keys]
     revision = sum(state.ranked.revision for state in states if state and state.ranked)
     with store.reading() as cursors:
         return {"revision": revision, "changes": recent_changes.latest(cursors)}
 
 
-def _given(query: Query, name: str) -> str:
-    if name not in query:
+def _documents(store: Store, query: Query) -> object:
+    return listed(store, read_pairs(query.get("where", ()), "where"))._asdict()
+
+
+def _given(query: Query, name: str, default: str | None = None) -> str:
+    if name in query:
+        return query[name][-1]
+    if default is None:
         raise VerblatticeError(f"the parameter {name} is missing")
-    return query[name]
+    return default
 
 
 QUESTIONS: dict[str, Callable[[Store, Query], object]] = {
@@ -87,4 +97,6 @@ QUESTIONS: dict[str, Callable[[Store, Query], object]] = {
     "pvcc": _list(Kind.PVCC),
     "vpc": _list(Kind.VPC),
     "changes": _changes,
+    "documents": _documents,
+    "status": lambda store, _: status(store),
 }

@@ -40,14 +40,14 @@ class _Reader(ExitStack):
 @contextmanager
 def reader_routes(store: Path) -> Iterator[list[BaseRoute]]:
     def api(request: Request) -> Response:
-        question, query = request.path_params["question"], dict(request.query_params)
+        question, query = request.path_params["question"], request.query_params
         if question not in QUESTIONS:
             return JSONResponse({"error": f"the API has only {', '.join(QUESTIONS)}"}, 404)
-        if any(len(value) > LONGEST_PARAMETER for value in query.values()):
+        if any(len(value) > LONGEST_PARAMETER for _, value in query.multi_items()):
             return JSONResponse(
                 {"error": f"a parameter is over {LONGEST_PARAMETER} characters"}, 400
             )
-        return reader.ask(question, query)
+        return reader.ask(question, {name: query.getlist(name) for name in query})
 
     with _Reader(store) as reader:
         page = StaticFiles(directory=Path(__file__).parent / "static", html=True)

@@ -5,11 +5,19 @@ import signal
 
 from kafka import KafkaProducer
 
+from verblattice.pipeline import following
 from verblattice.pipeline.worker import Worker
-from verblattice.store import lists, log
+from verblattice.store import environment, lists, log
 
 STAGE, CALL, MOMENT = os.environ["CRASH_AT"].split()
-OWNER = {"log": log, "lists": lists, "worker": Worker}.get(STAGE, KafkaProducer)
+OWNERS = {
+    "following": following,
+    "lists": lists,
+    "worker": Worker,
+    "log": log,
+    "environment": environment,
+}
+OWNER = OWNERS.get(STAGE, KafkaProducer)
 original = getattr(OWNER, CALL)
 
 

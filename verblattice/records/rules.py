@@ -1,0 +1,39 @@
+"""What decides how a tree is read, and so can change during a corpus's life."""
+
+from functools import cached_property
+
+import msgspec
+import xxhash
+from msgspec import Struct
+
+RULES_VERSION = 1
+"""Raise it with any change to the clauses, the lemmas or the evidence that a tree gives."""
+ANY_LANGUAGE = ""
+
+Corrections = dict[str, dict[str, str]]
+"""For a language's code, or for `ANY_LANGUAGE`: from a wrong lemma to the right one."""
+
+
+class Rules(Struct, dict=True):
+    """This release's rules, with a corpus's own corrections to lemmas."""
+
+    lemmas: Corrections = {}
+
+    @cached_property
+    def digest(self) -> int:
+        """The version is in its high half, so that a change of lemmas alone can be told."""
+        table = msgspec.msgpack.encode(self.lemmas, order="sorted")
+        return RULES_VERSION << 32 | xxhash.xxh32_intdigest(table)
+
+    def differs_in_lemmas_only(self, digest: int) -> bool:
+        return digest >> 32 == RULES_VERSION
+
+    def corrected(self, lemmas: list[str], language: str | None) -> list[str]:
+        if not self.lemmas:
+            return lemmas
+        general, own = self.lemmas.get(ANY_LANGUAGE, {}), self.lemmas.get(language or "", {})
+        return [own.get(lemma) or general.get(lemma, lemma) for lemma in lemmas]
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.lemmas.values()))
