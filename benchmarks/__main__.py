@@ -5,8 +5,19 @@ import random
 import tempfile
 from pathlib import Path
 
-from benchmarks import clauses, commands, entries, idioms, live, parsed, soak, streaming
-from benchmarks.harness import Bench, SkipError, run
+from benchmarks import (
+    clauses,
+    commands,
+    entries,
+    idioms,
+    live,
+    parsed,
+    release,
+    removal,
+    soak,
+    streaming,
+)
+from benchmarks.harness import Bench, SkipError
 
 BENCHMARKS = {
     "ingest": clauses.ingest,
@@ -18,6 +29,8 @@ BENCHMARKS = {
     "growth": commands.growth,
     "conllu": parsed.treebank,
     "aligned": parsed.aligned,
+    "release": release.compared,
+    "removal": removal.taking_back,
     "validate": idioms.speed,
     "accuracy": idioms.accuracy,
     "entry": entries.over_http,
@@ -37,8 +50,7 @@ def main() -> None:
         folder = options.folder or Path(temporary)
         folder.mkdir(exist_ok=True)
         bench = Bench(folder, options.seed, [int(size * 10**6) for size in options.millions])
-        # Compiling happens once for a user, so it is kept out of the other figures.
-        run("ingest", bench.corpus(20_000), "--store", bench.fresh("warm-up"))
+        bench.warm_up()
         print(f"Seed {options.seed}\n\n| What | Measured | Against |\n|---|---|---|")
         for name in options.names or BENCHMARKS:
             try:

@@ -1,15 +1,12 @@
 """Clause records from files."""
 
 import shutil
-import subprocess
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-import xxhash
-
-from benchmarks.harness import COMMAND, Bench, Figure, run
+from benchmarks.harness import Bench, Figure, compare_lists, disk_bytes, run
 from tests.support.programs import Daemons, eventually
 
 UPDATE, UPDATES = 1_000, 9
@@ -17,9 +14,9 @@ UPDATE, UPDATES = 1_000, 9
 
 def ingest(bench: Bench) -> Iterator[Figure]:
     for size in bench.sizes:
-        store = bench.fresh(f"store-{size}")
+        store = bench.fresh(bench.store_name(size))
         done = run("ingest", bench.corpus(size), "--store", store)
-        rate, disk = size / done.seconds, (store / "data.mdb").stat().st_size
+        rate, disk = size / done.seconds, disk_bytes(store)
         against = f"{rate / bench.oracle_rate:.0f} × the oracle's {bench.oracle_rate:,.0f}/s"
         yield Figure(f"`ingest` {size:,} clauses", f"{done.seconds:.1f} s, {rate:,.0f}/s", against)
         yield Figure(
@@ -60,8 +57,7 @@ def _update_times(bench: Bench, store: Path, size: int) -> Iterator[float]:
 
 def small_budget(bench: Bench) -> Iterator[Figure]:
     size = max(size for size in bench.sizes if size <= 10**7)
-    if not (reference := bench.folder / f"store-{size}").exists():
-        run("ingest", bench.corpus(size), "--store", reference)
+    reference = bench.store(size)
     store, inbox = bench.fresh("budget"), bench.fresh("inbox")
     inbox.mkdir()
     (inbox / "clauses").hardlink_to(bench.corpus(size))
@@ -74,12 +70,6 @@ def small_budget(bench: Bench) -> Iterator[Figure]:
         taken = time.perf_counter() - started
         status = Path(f"/proc/{daemon.process.pid}/status").read_text()
     peak = int(status.split("VmHWM:")[1].split()[0]) / 1024
-    exports = (
-        subprocess.check_output([*COMMAND, "export", "--store", s]) for s in (store, reference)
-    )
-    same = (
-        "the same lists" if len(set(map(xxhash.xxh3_128_digest, exports))) == 1 else "OTHER LISTS"
-    )
-    disk = (store / "data.mdb").stat().st_size / size
+    same, disk = compare_lists(store, reference), disk_bytes(store) / size
     measured = f"{taken:.0f} s, peak memory {peak:,.0f} MB, disk {disk:.0f} bytes a clause"
     yield Figure(f"`run --memory 256MB`, {size:,} clauses", measured, f"{same} as `ingest`")

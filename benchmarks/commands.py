@@ -17,8 +17,7 @@ def typical(*arguments: object) -> str:
 
 def short(bench: Bench) -> Iterator[Figure]:
     size = max(bench.sizes)
-    if not (store := bench.folder / f"store-{size}").exists():
-        run("ingest", bench.corpus(size), "--store", store)
+    store = bench.store(size)
     yield Figure("`--help`", typical("--help"))
     for command in (["pvcc", "v0"], ["pvcc", "v300"], ["vpc"], ["status"]):
         yield Figure(

@@ -11,12 +11,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import xxhash
+
 from benchmarks import oracle
 
 HERE = Path(__file__).parent
 SHARED = HERE.parents[1] / "shared" / "data"
-COMMAND = [sys.executable, "-m", "verblattice"]
-ORACLE_CLAUSES = 100_000
+# With -P the current folder cannot shadow the package that is meant.
+PYTHON = [sys.executable, "-P"]
+COMMAND = [*PYTHON, "-m", "verblattice"]
+ORACLE_CLAUSES, WARM_UP_CLAUSES = 100_000, 20_000
 
 
 class Figure(NamedTuple):
@@ -46,16 +50,37 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-def run(*arguments: object) -> Run:
+def importing_from(code: Path) -> dict[str, str]:
+    """An environment in which that folder's package comes before an installed one."""
+    return os.environ | {"PYTHONPATH": str(code.resolve())}
+
+
+def run(*arguments: object, code: Path = HERE.parent) -> Run:
     """One command as a user runs it, start-up included."""
     started = time.perf_counter()
     command = [*COMMAND, *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        command, env=importing_from(code), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as process:
         said = process.stderr.read().decode() if process.stderr else ""
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError(f"{command} failed: {said}")
     return Run(time.perf_counter() - started, usage.ru_maxrss * 1024)
+
+
+def disk_bytes(store: Path) -> int:
+    return (store / "data.mdb").stat().st_size
+
+
+def compare_lists(first: Path, second: Path) -> str:
+    """Whether two stores export the same, in words for a figure."""
+    return "the same lists" if _export_digest(first) == _export_digest(second) else "OTHER LISTS"
+
+
+def _export_digest(store: Path) -> bytes:
+    command = [*COMMAND, "export", "--store", store]
+    return xxhash.xxh3_128_digest(subprocess.check_output(command, env=importing_from(HERE.parent)))
 
 
 @dataclass
@@ -81,6 +106,21 @@ class Bench:
                 subprocess.run(command, stdout=file, check=True)
             path.with_suffix(".part").rename(path)
         return path
+
+    def store_name(self, clauses: int) -> str:
+        return f"store-{self.seed}-{clauses}"
+
+    def store(self, clauses: int) -> Path:
+        """Of that corpus alone. Benchmarks share it, so they must not change it."""
+        if not (path := self.folder / self.store_name(clauses)).exists():
+            run("ingest", self.corpus(clauses), "--store", path)
+        return path
+
+    def warm_up(self, code: Path = HERE.parent) -> Path:
+        """Compiling happens once for a user, so it is kept out of the figures. Returns a store."""
+        store = self.fresh("warm-up")
+        run("ingest", self.corpus(WARM_UP_CLAUSES), "--store", store, code=code)
+        return store
 
     @cached_property
     def oracle_rate(self) -> float:

@@ -15,12 +15,11 @@ from benchmarks.deployment import (
     daemon_with_defaults,
     deployment,
     private_memory,
-    store_of,
+    stored_revisions,
 )
 from benchmarks.harness import Bench, Figure, run, seconds
 from tests.support.cluster import Cluster
 from tests.support.programs import Daemon, eventually
-from verblattice import Corpus
 
 RATE, WARM_SECONDS, SECONDS, IDLE_SECONDS = 1_000, 15, 45, 20
 OPTIONS = "--interval", 1, "--memory", "8GB"
@@ -35,7 +34,7 @@ def delays(cluster: Cluster, lines: Iterator[bytes], duration: int) -> list[floa
 
     A clause that changes no list is followed by no message, and so has no delay to measure.
     """
-    revisions = defaultdict(int, Corpus(store_of(cluster)).verbs())
+    revisions = defaultdict(int, stored_revisions(cluster))
     sent: dict[str, deque[tuple[int, float]]] = defaultdict(deque)
     topic, producer = cluster.prefix + "pvcc.lists", cluster.producer()
     consumer = KafkaConsumer(
@@ -75,8 +74,7 @@ def delays(cluster: Cluster, lines: Iterator[bytes], duration: int) -> list[floa
 
 def kept_current(bench: Bench) -> Iterator[Figure]:
     size = max(bench.sizes)
-    if not (source := bench.folder / f"store-{size}").exists():
-        run("ingest", bench.corpus(size), "--store", source)
+    source = bench.store(size)
     more = bench.corpus(RATE * (WARM_SECONDS + SECONDS), size)
     with deployment(bench) as cluster, more.open("rb") as lines:
         carrying = run("carry", "--store", source, *cluster.options).seconds

@@ -1,6 +1,7 @@
 """Parsed text, against the `conllu` package merely parsing it."""
 
 import gzip
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,15 +9,49 @@ import conllu
 
 from benchmarks.harness import Bench, Figure, run, seconds, shared
 
+ENGLISH = "--language", "en"
+REAL_TEXT = "EWT, GUM and Tatoeba's English"
+
+# Before a document's id, a sentence's text, its first word, and a contraction that holds that.
+_MARK_PLACES = re.compile(rb"^(?:# newdoc id = |# text = |1(?:-\d+)?\t)", re.MULTILINE)
+
 
 def repeated(bench: Bench, name: str, parts: list[Path], times: int) -> Path:
-    path = bench.folder / f"{name}-{times}.conllu"
-    path.write_bytes(b"".join(gzip.decompress(part.read_bytes()) for part in parts) * times)
+    """A sentence counts once, so each later copy marks its first words. Links are left alone."""
+    text = b"".join(gzip.decompress(part.read_bytes()) for part in parts)
+    path = bench.folder / f"{times}-{name}"
+    with path.open("wb") as file:
+        file.write(text)
+        for copy in range(1, times):
+            file.write(_MARK_PLACES.sub(rb"\g<0>%dx" % copy, text))
     return path
 
 
+def _treebank(bench: Bench, name: str, times: int) -> Path:
+    return repeated(bench, f"{name}.conllu", sorted(shared("ud").glob(f"{name}-*")), times)
+
+
+def _tatoeba_file(bench: Bench, name: str, times: int) -> Path:
+    return repeated(bench, f"tatoeba-{name}", [shared(f"tatoeba-en-es/{name}.gz")], times)
+
+
 def ewt(bench: Bench, times: int) -> Path:
-    return repeated(bench, "ewt", sorted(shared("ud").glob("en_ewt-*")), times)
+    return _treebank(bench, "en_ewt", times)
+
+
+def real_text(bench: Bench) -> list[Path]:
+    """Separate files, or Tatoeba would be the end of GUM's last document."""
+    return [ewt(bench, 1), _treebank(bench, "en_gum", 1), _tatoeba_file(bench, "en.conllu", 1)]
+
+
+def tatoeba(bench: Bench, times: int) -> list[Path]:
+    """The source, the target and the links."""
+    names = "en.conllu", "es.conllu", "en-es.dense.align"
+    return [_tatoeba_file(bench, name, times) for name in names]
+
+
+def aligned_arguments(source: Path, target: Path, links: Path) -> list[object]:
+    return [source, "--target", target, "--links", links, *ENGLISH, "--target-language", "es"]
 
 
 def parse_only(*paths: Path) -> tuple[int, float]:
@@ -41,21 +76,20 @@ def compared(what: str, words: int, taken: float, baseline: float) -> Figure:
     )
 
 
+def texts(bench: Bench) -> dict[str, list[Path]]:
+    return {"EWT × 1": [ewt(bench, 1)], REAL_TEXT: real_text(bench), "EWT × 10": [ewt(bench, 10)]}
+
+
 def treebank(bench: Bench) -> Iterator[Figure]:
-    for times in (1, 10):
-        path = ewt(bench, times)
-        done = run("ingest", path, "--language", "en", "--store", bench.fresh(f"ewt-{times}"))
-        words, baseline = parse_only(path)
-        yield compared(f"ingest EWT × {times}", words, done.seconds, baseline)
+    for name, paths in texts(bench).items():
+        done = run("ingest", *paths, *ENGLISH, "--store", bench.fresh("parsed"))
+        words, baseline = parse_only(*paths)
+        yield compared(f"ingest {name}", words, done.seconds, baseline)
 
 
 def aligned(bench: Bench) -> Iterator[Figure]:
-    folder = shared("tatoeba-en-es")
-    names = "en.conllu", "es.conllu", "en-es.dense.align"
-    source, target, links = (repeated(bench, name, [folder / f"{name}.gz"], 1) for name in names)
-    words, baseline = parse_only(source, target)
+    words, baseline = parse_only(*tatoeba(bench, 1)[:2])
     for times in (1, 10) if bench.is_large else (1,):
-        source, target, links = (repeated(bench, n, [folder / f"{n}.gz"], times) for n in names)
-        options = "--language", "en", "--target-language", "es", "--store", bench.fresh("aligned")
-        done = run("ingest", source, "--target", target, "--links", links, *options)
+        arguments = aligned_arguments(*tatoeba(bench, times))
+        done = run("ingest", *arguments, "--store", bench.fresh("aligned"))
         yield compared(f"ingest Tatoeba × {times}", words * times, done.seconds, baseline * times)
