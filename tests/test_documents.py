@@ -310,7 +310,7 @@ def test_corrections_reach_old_and_new_text(store, tmp_path):
 
     corpus = Corpus(store)
     corpus.ingest(save(tmp_path / "a", wrong(A)), language="en")
-    table = save(tmp_path / "table", "\ufeffwrong,right\r\nBrake, break\r\n")
+    table = save(tmp_path / "table", "\ufeffMy table\r\nright,note,wrong\r\nbreak,seen, Brake\r\n")
     said = cli("reextract", "--lemmas", table, "--store", store).stderr
     assert f"Lemmas changed in {sum(s.verb == 'break' for s in A)} sentences" in said
     corpus.ingest(save(tmp_path / "b", wrong(B)))
@@ -328,6 +328,7 @@ def test_corrections_reach_old_and_new_text(store, tmp_path):
     ("table", "cause"),
     [
         ("a\tb\na → c\n", "table:2: 'a' is corrected to both"),
+        ("My table\na\tb\n", "table:1: write the wrong lemma"),
         ("alone\n", "table:1: write the wrong lemma"),
     ],
 )

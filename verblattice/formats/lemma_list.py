@@ -4,6 +4,7 @@ import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from verblattice.errors import VerblatticeError
@@ -14,8 +15,15 @@ from verblattice.records.rules import ANY_LANGUAGE, Corrections
 from verblattice.records.sentence import clean_lemma
 
 _ARROW = re.compile("→|-+>|=>")
-_HEADERS = frozenset(("wrong", "old", "from", "lemma", "incorrect"))
-_RIGHT_HEADERS = frozenset(("right", "new", "to", "correct", "correction", "corrected"))
+_COLUMN_NAMES = (
+    frozenset(("wrong", "old", "from", "lemma", "incorrect")),
+    frozenset(("right", "new", "to", "correct", "correction", "corrected")),
+    frozenset(("language", "lang")),
+)
+TITLE_LINES = 10
+
+Row = tuple[int, list[str]]
+"""A line's number, and its cells."""
 
 
 def corrections(path: str | Path, encoding: str = "utf-8") -> Corrections:
@@ -24,33 +32,49 @@ def corrections(path: str | Path, encoding: str = "utf-8") -> Corrections:
     text = "".join(file.pieces())
     check_encoding(file.name, text)
     table: Corrections = defaultdict(dict)
-    for done, (number, cells) in enumerate(_rows(text)):
+    for done, (number, cells) in enumerate(
+        _under_header(list(islice(_rows(text), MAX_CORRECTIONS + TITLE_LINES + 1)))
+    ):
         try:
             if done == MAX_CORRECTIONS:
                 raise VerblatticeError(f"a table holds at most {MAX_CORRECTIONS:,} corrections")
-            if done or not _is_header(cells):
-                _add(table, cells)
+            _add(table, [cell for cell in cells if cell] if all(cells[:2]) else [])
         except VerblatticeError as error:
             raise VerblatticeError(f"{file.name}:{number}: {error}") from None
     return dict(table)
 
 
-def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
+def _rows(text: str) -> Iterator[Row]:
     """Cells are parted by a tab, an arrow, a semicolon or a comma or, failing those, by spaces."""
-    for number, line in enumerate(text.split("\n"), 1):
-        line = _ARROW.sub("\t", line.replace("\ufeff", "")[:10_000])
-        if separator := next((mark for mark in "\t;," if mark in line.strip()), None):
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        else:
-            cells = line.split()
-        cells = [" ".join(cell.split()) for cell in cells if cell.strip()]
-        if cells and not cells[0].startswith(("#", "sep=")):
+    lines = _ARROW.sub("\t", text.replace("\ufeff", "")).split("\n")
+    kept = [
+        (n, line) for n, line in enumerate(lines, 1) if not line.lstrip().startswith(("#", "sep="))
+    ]
+    separator = next(
+        (mark for mark in "\t;," if any(mark in line.strip() for _, line in kept)), " "
+    )
+    for number, line in kept:
+        cells = next(
+            csv.reader([line.strip(" ")[:10_000]], delimiter=separator, skipinitialspace=True)
+        )
+        if any(cells := [" ".join(cell.split()) for cell in cells]):
             yield number, cells
 
 
-def _is_header(cells: list[str]) -> bool:
-    first, second = (re.split("[ _]", cell.lower())[0] for cell in (*cells, "")[:2])
-    return first in _HEADERS and second in _RIGHT_HEADERS
+def _under_header(rows: list[Row]) -> list[Row]:
+    """If a row names the columns, it decides which they are, and what is above it is a title."""
+    for place, (_, cells) in enumerate(rows[:TITLE_LINES]):
+        names = [re.split("[ _]", cell.lower())[0] for cell in cells]
+        found = [
+            next((at for at, name in enumerate(names) if name in own), None)
+            for own in _COLUMN_NAMES
+        ]
+        if None not in found[:2]:
+            columns = [at for at in found if at is not None]
+            return [
+                (n, [row[at] for at in columns if at < len(row)]) for n, row in rows[place + 1 :]
+            ]
+    return rows
 
 
 def _add(table: Corrections, cells: list[str]) -> None:
