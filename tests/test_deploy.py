@@ -1,10 +1,14 @@
-"""The alert rules and the dashboard, on a real Prometheus."""
+"""The files in deploy/: the rules and the dashboard on a real Prometheus, and the local Kafka."""
 
 import json
+import os
 import re
 import subprocess
 from urllib.parse import quote
 
+import pytest
+
+from tests.support.cluster import RUN, Cluster, ThreeNodes, answers, distinct_ports
 from tests.support.data import REPOSITORY, random_clauses
 from tests.support.programs import eventually, free_port, get, require
 
@@ -46,3 +50,49 @@ def test_every_query_finds_the_daemons_metrics(cluster, tmp_path):
         finally:
             prometheus.kill()
             assert not queries
+
+
+@pytest.mark.slow
+def test_three_nodes_keep_every_record_while_one_is_frozen_or_killed(tmp_path, daemons):
+    require("java", "mvn")
+    with ThreeNodes(tmp_path) as brokers, Cluster(brokers, "", daemons) as cluster:
+        admin, sent = cluster.admin(), []
+        admin.create_topics({"safe": {"num_partitions": 3, "replication_factor": 3}, "plain": {}})
+        cluster.send("plain", [0])
+        copies = {
+            t["name"]: len(t["partitions"][0]["replica_nodes"]) for t in admin.describe_topics()
+        }
+        assert copies == {"safe": 3, "plain": 1, "__consumer_offsets": 3, "__transaction_state": 3}
+
+        def old_and_new_clients_work():
+            for producer in (None, cluster.producer()):
+                sent.extend(more := range(len(sent), len(sent) + 30))
+                cluster.send("safe", more, producer)
+            eventually(lambda: sorted(cluster.values("safe")) == sent)
+
+        old_and_new_clients_work()
+        leader = admin.describe_metadata_quorum()["topics"][0]["partitions"][0]["leader_id"]
+        brokers.nodes[leader - 1].freeze()
+        old_and_new_clients_work()
+        brokers.start()
+        brokers.nodes[leader - 2].stop(kill=True)
+        old_and_new_clients_work()
+        brokers.nodes[leader - 2].start()
+        old_and_new_clients_work()
+
+
+@pytest.mark.slow
+def test_one_command_runs_three_nodes_and_ends_them(tmp_path):
+    require("java", "mvn")
+    ports = list(map(str, distinct_ports(6)))
+    addresses = [f"127.0.0.1:{port}" for port in ports[:3]]
+    environment = os.environ | {"CONTROLLER_PORT": ",".join(ports[3:])}
+    command = [RUN, "--three", ",".join(ports[:3]), tmp_path]
+    with subprocess.Popen(command, env=environment) as all_three:
+        try:
+            eventually(lambda: all(map(answers, addresses)), 300)
+        finally:
+            all_three.terminate()
+    assert not any(map(answers, addresses))
+    alone = subprocess.run([RUN, ports[0], tmp_path], capture_output=True, text=True, timeout=60)
+    assert (alone.returncode, "add --three" in alone.stderr) == (1, True)
