@@ -3,17 +3,18 @@
 import codecs
 import re
 import struct
+from itertools import product
 
 import msgspec
 
 from verblattice.consumers.labelling import UNTITLED, StreamLabeller
 from verblattice.consumers.languages import language_fault, own_sentences, refuse_foreign
 from verblattice.errors import RecordError, VerblatticeError
-from verblattice.formats.conllu import Conllu
+from verblattice.formats.conllu import WORD_LINE, Conllu
 from verblattice.formats.headings import headings
 from verblattice.formats.json_lines import JsonLines
 from verblattice.formats.text import Block
-from verblattice.records.decoding import DECODING_ERRORS, Problem, is_messagepack
+from verblattice.records.decoding import DECODING_ERRORS, Problem, check_size, is_messagepack
 from verblattice.records.document import (
     Description,
     Document,
@@ -22,12 +23,21 @@ from verblattice.records.document import (
     document_key,
     today,
 )
+from verblattice.records.framings import json_lines, unframed
 from verblattice.records.intake import DECODERS, Intake
 from verblattice.records.limits import MAX_MESSAGE_BYTES, MAX_METADATA, MAX_SOURCE
 from verblattice.records.messages import CONTENTS, DocumentRecord, Part
 from verblattice.records.profile import Profile
 
-_CONLLU_START = re.compile(rb"(\xef\xbb\xbf)?\s*[#1]")
+_CONLLU_START = re.compile(rb"(\xef\xbb\xbf)?\s*(#|\d+([-.]\d+)?[\t ])")
+_ONE_LINE = re.compile(rb"[^\n]*\n?")
+_LINE_BY_LINE = (
+    "it is one line of CoNLL-U: the producer seems to send each line as a message, as kcat and "
+    "the console producer do with their input. Put whole sentences in a message, or use "
+    "`verblattice send`. A sentence of one word needs the blank line that ends it"
+)
+_TELLING_LINES = 20
+"""The kind of a document in JSON Lines is that of the first good record among so many."""
 _ABSENT = (b"", b"null", b"\xc0")
 """A field that is left out, or is null in JSON or in MessagePack."""
 
@@ -42,14 +52,20 @@ class MessageReader:
 
     def read(self, value: bytes) -> list[Intake]:
         """One intake for each document that the message has records of."""
-        is_text = self._topic == "sentences" and _CONLLU_START.match(value)
         if self._refusal:
             return [Intake(problems=[Problem(0, "language", self._refusal, value)])]
-        if is_text and len(value) <= MAX_MESSAGE_BYTES:
-            intakes = self._read_text(_as_text(value))
+        try:
+            check_size(value)
+            content = unframed(value)
+            is_text = self._is_text(content)
+        except DECODING_ERRORS as error:
+            return [Intake(problems=[Problem.of(0, error, value)])]
+        if is_text:
+            intakes = self._read_text(_as_text(content))
         else:
             intakes = [intake := Intake(document=self._day, generation=self._generation)]
-            DECODERS[self._topic].read_message(value, getattr(intake, self._topic), intake.problems)
+            records = getattr(intake, self._topic)
+            DECODERS[self._topic].read_message(content, records, intake.problems)
         if self._profile.language:
             for intake in intakes:
                 refuse_foreign(intake, self._profile.language, 0, value)
@@ -67,6 +83,14 @@ class MessageReader:
             language_fault([one], language) for one in own_sentences(intake)
         )
         return None if is_foreign else intake
+
+    def _is_text(self, content: bytes) -> bool:
+        if self._topic == "sentences":
+            return _is_conllu(content)
+        if _CONLLU_START.match(content) and WORD_LINE.search(_as_text(content)):
+            detail = "it is CoNLL-U, which only the topics `sentences` and `documents` take"
+            raise RecordError("malformed", detail)
+        return False
 
     def _read_text(self, text: str) -> list[Intake]:
         conllu, intakes, whole = Conllu(text, None), [], Block(text, 1, document=self._day)
@@ -87,7 +111,7 @@ def read_document(
         if value is not None and len(value) > MAX_MESSAGE_BYTES:
             detail = f"the message is over {MAX_MESSAGE_BYTES:,} bytes; `send` takes any size"
             raise RecordError("limit", detail)
-        record = None if value is None else _record_of(value)
+        record = None if value is None else _record_of(unframed(value))
         if record and record.verblattice:
             _read_part(record, record.verblattice, profile, intake)
             return intake
@@ -113,13 +137,41 @@ def _id_of(key: bytes | None) -> str:
     return name
 
 
+def _is_conllu(value: bytes) -> bool:
+    """A lone line is refused, as the first word of a longer sentence can pass for a whole one."""
+    if not _CONLLU_START.match(value):
+        return False
+    if _ONE_LINE.fullmatch(value):
+        raise RecordError("malformed", _LINE_BY_LINE)
+    return True
+
+
 def _record_of(value: bytes) -> DocumentRecord:
-    if _CONLLU_START.match(value):
+    if _is_conllu(value):
         heading = next(headings(_as_text(value), is_start=True), UNTITLED)
         return DocumentRecord(meta=heading.meta, sentences=msgspec.Raw(value))
     if is_messagepack(value):
         return msgspec.msgpack.decode(value, type=DocumentRecord)
-    return msgspec.json.decode(value.removeprefix(codecs.BOM_UTF8), type=DocumentRecord)
+    try:
+        record = msgspec.json.decode(value.removeprefix(codecs.BOM_UTF8), type=DocumentRecord)
+    except DECODING_ERRORS:
+        if lines := _record_of_lines(value):
+            return lines
+        raise
+    is_empty = not (record.verblattice or any(getattr(record, topic) for topic in CONTENTS))
+    return (is_empty and _record_of_lines(value)) or record
+
+
+def _record_of_lines(value: bytes) -> DocumentRecord | None:
+    """A file of JSON Lines is a document, as one of CoNLL-U is.
+
+    A record with no line end is not: sent a line a message, each would replace the one before.
+    """
+    for (_, line), topic in product(json_lines(value)[:_TELLING_LINES], CONTENTS):
+        DECODERS[topic].read_message(line, good := list[object](), [])
+        if good:
+            return msgspec.structs.replace(DocumentRecord(), **{topic: msgspec.Raw(value)})
+    return None
 
 
 def _read_content(record: DocumentRecord, profile: Profile, intake: Intake) -> None:

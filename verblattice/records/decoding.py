@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from verblattice.errors import RecordError
+from verblattice.records.framings import json_lines, unframed
 from verblattice.records.limits import MAX_MESSAGE_BYTES, MAX_MESSAGE_RECORDS
 
 R = TypeVar("R")
@@ -75,7 +76,6 @@ class Decoder(Generic[R]):
         self._json = msgspec.json.Decoder(either, strict=False).decode
         self._messagepack = msgspec.msgpack.Decoder(either, strict=False).decode
         self._single = msgspec.msgpack.Decoder(kind, strict=False).decode
-        self._kind = kind
 
     def read_lines(self, text: str, first_line: int, good: list[R], bad: list[Problem]) -> None:
         decode, plain = self._lines.decode, is_plain(text)
@@ -92,10 +92,9 @@ class Decoder(Generic[R]):
         read_each_line(text, first_line, parse if "\ufeff" in text else decode, plain, good, bad)
 
     def read_message(self, value: bytes, good: list[R], bad: list[Problem]) -> None:
-        """A message holds one record, or an array of them."""
+        """A message holds one record, an array of them, or a record on each line."""
         try:
-            if len(value) > MAX_MESSAGE_BYTES:
-                raise RecordError("limit", f"the message is over {MAX_MESSAGE_BYTES:,} bytes")
+            check_size(value)
             packed = is_messagepack(value)
             try:
                 decoded = self._messagepack(value) if packed else self._json(value)
@@ -122,16 +121,18 @@ class Decoder(Generic[R]):
     ) -> None:
         codec = msgspec.msgpack if packed else msgspec.json
         value = value.removeprefix(codecs.BOM_UTF8)
+        parts = [] if packed else json_lines(value)
         try:
-            parts = [bytes(part) for part in codec.decode(value, type=list[Raw])]
+            parts = parts or list(enumerate(map(bytes, codec.decode(value, type=list[Raw]))))
         except msgspec.ValidationError:
-            parts = [value]
+            parts = [(0, value)]
         _check_number(parts)
-        for index, part in enumerate(parts):
+        decode = self._single if packed else self._lines.decode
+        for place, part in parts:
             try:
-                good.append(codec.decode(part, type=self._kind, strict=False).checked(False))
+                good.append(decode(part if packed else unframed(part)).checked(False))
             except DECODING_ERRORS as error:
-                bad.append(Problem.of(index, error, part))
+                bad.append(Problem.of(place, error, part))
 
 
 def read_each_line(
@@ -149,6 +150,11 @@ def read_each_line(
         except DECODING_ERRORS as error:
             if line.strip("\ufeff").strip():
                 bad.append(Problem.of(number, error))
+
+
+def check_size(message: bytes) -> None:
+    if len(message) > MAX_MESSAGE_BYTES:
+        raise RecordError("limit", f"the message is over {MAX_MESSAGE_BYTES:,} bytes")
 
 
 def _checked(records: list[Written[R]]) -> list[R]:
