@@ -9,10 +9,10 @@ from ipaddress import ip_address
 import uvicorn
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.routing import BaseRoute
 
 from verblattice.errors import VerblatticeError
+from verblattice.web.hosts import PROBES, HostCheck, host_patterns
 
 HEADERS = [
     ("Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'"),
@@ -21,8 +21,12 @@ HEADERS = [
 
 
 @contextmanager
-def serving(address: str, routes: Sequence[BaseRoute]) -> Iterator[str]:
-    """Yields the server's URL. Without a host, it binds loopback."""
+def serving(address: str, routes: Sequence[BaseRoute], hosts: Sequence[str] = ()) -> Iterator[str]:
+    """Yields the server's URL. Without a host, it binds loopback.
+
+    It answers to IP addresses, to the machine's own names, and to the names in `hosts`.
+    """
+    patterns = host_patterns(hosts)
     host, _, port = address.rpartition(":")
     host = host or "127.0.0.1"
     family = socket.AF_INET6 if host.startswith("[") else socket.AF_INET
@@ -31,13 +35,11 @@ def serving(address: str, routes: Sequence[BaseRoute]) -> Iterator[str]:
     except (OSError, ValueError, OverflowError) as error:
         raise VerblatticeError(f"cannot serve HTTP on {address}: {error}; see --http") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    # Or a web site could point its own name at loopback, and read the corpus through the browser.
     is_local = ip_address(listener.getsockname()[0]).is_loopback
-    names = [host, "localhost", "127.0.0.1", "[::1]"] if is_local else ["*"]
+    # Monitoring reaches a server under names that it cannot know. The probes hold no sentences.
+    check = Middleware(HostCheck, [host.lower(), *patterns], () if is_local else PROBES)
     config = uvicorn.Config(
-        Starlette(
-            routes=routes, middleware=[Middleware(TrustedHostMiddleware, allowed_hosts=names)]
-        ),
+        Starlette(routes=routes, middleware=[check]),
         headers=HEADERS,
         log_config=None,
         access_log=False,
