@@ -3,9 +3,10 @@
 import logging
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from verblattice import logs
 from verblattice.cli import (
@@ -34,7 +35,27 @@ from verblattice.cli.output import say
 from verblattice.errors import VerblatticeError
 from verblattice.processes import ONE_BLAS_THREAD, collect_garbage_rarely
 
+
+def _bare_flags(parameters: list[Any]) -> list[Any]:
+    """Typer's help puts `<bool>` after a flag, as though it took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _bare_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _bare_flags(super().get_params(ctx))
+
+
 app = typer.Typer(
+    cls=_Group,
     help="An always-current inventory of verb constructions, from a stream of parsed text.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -84,7 +105,7 @@ PANELS = {
 }
 for panel, commands in PANELS.items():
     for command in commands:
-        app.command(rich_help_panel=panel)(command)
+        app.command(cls=_Command, rich_help_panel=panel)(command)
 
 
 def main() -> None:
