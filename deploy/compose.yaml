@@ -1,4 +1,4 @@
-# One broker, one daemon, Prometheus and Grafana, all published on loopback only.
+# One broker, one daemon, a read replica, Prometheus and Grafana, all published on loopback only.
 #
 #     VERBLATTICE_LANGUAGE=en GRAFANA_PASSWORD=... docker compose -f deploy/compose.yaml up
 name: verblattice
@@ -23,9 +23,10 @@ services:
       KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: "1"
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: "1"
 
-  daemon:
+  daemon: &verblattice
     build: {context: .., dockerfile: deploy/Dockerfile}
-    restart: on-failure:3
+    # Unlike on-failure, this also starts it again after a reboot.
+    restart: unless-stopped
     depends_on: [kafka]
     init: true
     read_only: true
@@ -35,6 +36,18 @@ services:
     environment:
       VERBLATTICE_KAFKA: kafka:19092
       VERBLATTICE_LANGUAGE: ${VERBLATTICE_LANGUAGE:?name the language of the corpus}
+      VERBLATTICE_HTTP_HOSTS: daemon,${VERBLATTICE_HTTP_HOSTS:-}
+
+  # It answers for the whole corpus, however many daemons share the work.
+  replica:
+    <<: *verblattice
+    command: [serve]
+    ports: ["127.0.0.1:9472:9471"]
+    volumes: ["replica:/data"]
+    environment:
+      VERBLATTICE_KAFKA: kafka:19092
+      VERBLATTICE_STORE: /data/store
+      VERBLATTICE_HTTP_HOSTS: replica,${VERBLATTICE_HTTP_HOSTS:-}
 
   prometheus:
     image: prom/prometheus:v3.5.0
@@ -57,4 +70,5 @@ services:
 volumes:
   kafka:
   store:
+  replica:
   prometheus:

@@ -4,15 +4,23 @@ import json
 import os
 import re
 import subprocess
+import time
+from contextlib import contextmanager, suppress
+from math import isnan
 from urllib.parse import quote
 
 import pytest
+import yaml
+from typer.main import get_command
 
 from tests.support.cluster import RUN, Cluster, ThreeNodes, answers, distinct_ports
 from tests.support.data import REPOSITORY, random_clauses
 from tests.support.programs import eventually, free_port, get, require
+from verblattice.cli.main import app
 
 PROMETHEUS = REPOSITORY / "deploy" / "prometheus"
+RULES = (PROMETHEUS / "alerts.yml").read_text()
+PANELS = json.loads((REPOSITORY / "deploy/grafana/dashboard.json").read_text())["panels"]
 
 
 def test_the_rules():
@@ -21,35 +29,85 @@ def test_the_rules():
     subprocess.run(["promtool", "test", "rules", "alerts.test.yml"], cwd=PROMETHEUS, check=True)
 
 
-def test_every_query_finds_the_daemons_metrics(cluster, tmp_path):
+@contextmanager
+def prometheus_on(folder, daemon, replica):
+    """Yields a function that gives a query's values, now or over the last five minutes."""
     require("prometheus")
-    daemon, address = cluster.daemon().ready(), f"127.0.0.1:{free_port()}"
-    rules = (PROMETHEUS / "alerts.yml").read_text()
+    address = f"127.0.0.1:{free_port()}"
     config = (PROMETHEUS / "prometheus.yml").read_text().replace("15s", "1s")
-    (tmp_path / "alerts.yml").write_text(rules)
-    (tmp_path / "prometheus.yml").write_text(config.replace("daemon:9471", daemon.url[7:]))
-    panels = json.loads((REPOSITORY / "deploy/grafana/dashboard.json").read_text())["panels"]
-    queries = {t["expr"].replace("$__rate_interval", "1m") for p in panels for t in p["targets"]}
-    queries |= set(re.findall(r"verblattice_\w+", rules))
+    for name, server in (("daemon", daemon), ("replica", replica)):
+        config = config.replace(f"{name}:9471", server.url.removeprefix("http://"))
+    (folder / "prometheus.yml").write_text(config)
+    (folder / "alerts.yml").write_text(RULES)
 
-    def has_values(query):
-        status, body = get(f"http://{address}/api/v1/query?query={quote(query)}")
+    def values(query, is_instant=True):
+        now, query = time.time(), quote(query.replace("$__rate_interval", "1m"))
+        asked = "query?" if is_instant else f"query_range?start={now - 300}&end={now}&step=1&"
+        status, body = get(f"http://{address}/api/v1/{asked}query={query}")
         assert status != 400, body
         results = json.loads(body)["data"]["result"] if status == 200 else []
-        return results and all(result["value"][1] != "NaN" for result in results)
+        return [float((one.get("value") or one["values"][-1])[1]) for one in results]
+
+    command = ["prometheus", "--config.file=prometheus.yml", f"--web.listen-address={address}"]
+    with subprocess.Popen([*command, "--storage.tsdb.path=data"], cwd=folder) as prometheus:
+        try:
+            yield values
+        finally:
+            prometheus.kill()
+
+
+@pytest.mark.slow
+def test_the_dashboard_on_a_daemon_that_runs_and_then_stops(cluster, tmp_path):
+    daemon = cluster.daemon().ready()
+    replica = cluster.daemons.start(
+        "--store", tmp_path / "replica", *cluster.options, subcommand="serve"
+    ).ready()
+    queries = {target["expr"] for panel in PANELS for target in panel["targets"]}
+    queries |= set(re.findall(r"verblattice_\w+", RULES))
 
     def all_answered():
         cluster.send("clauses", [random_clauses(len(queries), 20)])
-        queries.difference_update([query for query in queries if has_values(query)])
+        found = {query: values(query) for query in queries}
+        queries.difference_update(q for q, v in found.items() if v and not any(map(isnan, v)))
         return not queries
 
-    command = ["prometheus", "--config.file=prometheus.yml", f"--web.listen-address={address}"]
-    with subprocess.Popen([*command, "--storage.tsdb.path=data"], cwd=tmp_path) as prometheus:
-        try:
+    def figures():
+        """Grafana's stat panel shows the last value in the time range, however old that is."""
+        targets = {p["title"]: p["targets"][0] for p in PANELS if p["type"] == "stat"}
+        return {title: values(t["expr"], t.get("instant")) for title, t in targets.items()}
+
+    def await_figures(*numbers):
+        titles = "Daemons ready", "Replicas ready", "Shards owned"
+        titles += "Oldest unpublished record", "Suspended verbs"
+        expected = dict(zip(titles, numbers, strict=True))
+        with suppress(AssertionError):
+            eventually(lambda: figures() == expected)
+        assert figures() == expected
+
+    with prometheus_on(tmp_path, daemon, replica) as values:
+        with suppress(AssertionError):
             eventually(all_answered)
-        finally:
-            prometheus.kill()
-            assert not queries
+        assert not queries
+        await_figures([1], [1], [2], [0], [0])
+        daemon.kill()
+        await_figures([0], [1], [0], [], [])
+        replica.stop()
+        await_figures([0], [0], [0], [], [])
+
+
+def test_compose_starts_every_service_after_a_reboot_and_prometheus_scrapes_ours():
+    services = yaml.safe_load((REPOSITORY / "deploy/compose.yaml").read_text())["services"]
+    assert {service["restart"] for service in services.values()} == {"unless-stopped"}
+    ports = [port for service in services.values() for port in service["ports"]]
+    assert {port.split(":")[0] for port in ports} == {"127.0.0.1"}
+    assert len({port.split(":")[1] for port in ports}) == len(ports)
+    ours = {name: service for name, service in services.items() if "build" in service}
+    assert len({service["volumes"][0] for service in ours.values()}) == len(ours) == 2
+    jobs = yaml.safe_load((PROMETHEUS / "prometheus.yml").read_text())["scrape_configs"]
+    assert [job["static_configs"][0]["targets"] for job in jobs] == [[f"{n}:9471"] for n in ours]
+    for service in ours.values():
+        command = get_command(app).commands[service.get("command", ["run"])[0]]
+        assert set(service["environment"]) <= {option.envvar for option in command.params}
 
 
 @pytest.mark.slow

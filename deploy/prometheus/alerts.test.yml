@@ -5,13 +5,17 @@ tests:
   - interval: 1m
     input_series:
       - {series: 'up{job="verblattice",instance="a"}', values: 1x10 0x40}
+      - {series: 'up{job="verblattice-replica",instance="b"}', values: 1x10 0x40}
+      - {series: 'up{job="another",instance="c"}', values: 0x50}
     alert_rule_test:
       - {eval_time: 10m, alertname: VerblatticeDown, exp_alerts: []}
       - eval_time: 45m
         alertname: VerblatticeDown
         exp_alerts:
           - exp_labels: {job: verblattice, instance: a, severity: critical}
-            exp_annotations: {summary: "The daemon does not answer."}
+            exp_annotations: {summary: "The daemon or replica does not answer."}
+          - exp_labels: {job: verblattice-replica, instance: b, severity: critical}
+            exp_annotations: {summary: "The daemon or replica does not answer."}
   - interval: 1m
     input_series:
       - {series: 'verblattice_ready{instance="a"}', values: 1x10 0x40}
@@ -21,7 +25,7 @@ tests:
         alertname: VerblatticeNotReady
         exp_alerts:
           - exp_labels: {instance: a, severity: warning}
-            exp_annotations: {summary: "The daemon is not ready; /readyz says why."}
+            exp_annotations: {summary: "The daemon or replica is not ready; /readyz says why."}
   - interval: 1m
     input_series:
       - {series: 'verblattice_consumer_lag{instance="a"}', values: 0x10 0+1000x40}

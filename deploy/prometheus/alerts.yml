@@ -3,15 +3,15 @@ groups:
   - name: verblattice
     rules:
       - alert: VerblatticeDown
-        expr: up{job="verblattice"} == 0
+        expr: up{job=~"verblattice|verblattice-replica"} == 0
         for: 2m
         labels: {severity: critical}
-        annotations: {summary: "The daemon does not answer."}
+        annotations: {summary: "The daemon or replica does not answer."}
       - alert: VerblatticeNotReady
         expr: verblattice_ready == 0
         for: 10m
         labels: {severity: warning}
-        annotations: {summary: "The daemon is not ready; /readyz says why."}
+        annotations: {summary: "The daemon or replica is not ready; /readyz says why."}
       - alert: VerblatticeFallingBehind
         expr: verblattice_consumer_lag > 1000 and deriv(verblattice_consumer_lag[10m]) >= 0
         for: 15m
