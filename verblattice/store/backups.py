@@ -1,6 +1,8 @@
 """A backup is a store's folder, copied at one moment. It keeps the store's format."""
 
+import stat
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 from verblattice.errors import VerblatticeError
@@ -10,14 +12,18 @@ from verblattice.store.environment import DATA_FILE, flush
 
 def copy(source: Path, destination: Path) -> None:
     """It appears whole or not at all, and never in place of other data. Free pages are left out."""
-    with environment.opened(source, write=False) as found, environment.explained(source, False):
-        environment.format_version(found, source)
+    with ExitStack() as stack:
+        found = stack.enter_context(environment.opened(source, write=False))
+        if environment.format_version(found, source) == 1:
+            stack.enter_context(environment.without_writer(source))
         if (destination / DATA_FILE).exists():
             raise VerblatticeError(f"{destination} already holds a store; move it away first")
         destination.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=destination, prefix=".partial-") as partial:
-            found.copy(partial, compact=True)
-            flush(Path(partial, DATA_FILE))
-            Path(partial, DATA_FILE).chmod((source / DATA_FILE).stat().st_mode)
-            Path(partial, DATA_FILE).rename(destination / DATA_FILE)
+        folder = stack.enter_context(tempfile.TemporaryDirectory(None, ".partial-", destination))
+        with environment.explained(source, is_writer=False), found.reading() as transaction:
+            found.lmdb.copy(folder, compact=True, txn=transaction)
+        flush(partial := Path(folder, DATA_FILE))
+        # The copy of a read-only backup is its owner's to write to.
+        partial.chmod((source / DATA_FILE).stat().st_mode | stat.S_IWUSR)
+        partial.rename(destination / DATA_FILE)
         flush(destination)

@@ -53,8 +53,8 @@ def migrate(path: Path) -> None:
                 return
             with environment.locked(path), environment.explained(path, is_writer=True):
                 logger.warning("Migrating the store %s to format 2. This happens once.", path)
-                tables = {name: old.open_db(name.encode(), create=False) for name in _TABLES}
-                with old.begin() as transaction:
+                tables = {name: old.table(name) for name in _TABLES}
+                with old.reading() as transaction:
                     _copy(path, {name: transaction.cursor(tables[name]) for name in _TABLES})
 
 
@@ -117,10 +117,10 @@ def _copy_verbs(
     for numbers in _commits(range(totals.chunks)):
         with new.writing() as cursors:
             for number in numbers:
-                chunk = old["log"].get(NUMBERED.pack(shard, number))
+                chunk = bytes(old["log"].get(NUMBERED.pack(shard, number)))
                 previous, first, kind = _LINK.unpack_from(chunk)
-                packed = chunk[_LINK.size :]
-                run = Run(*format1.read_records(kind, verbs[number], packed, digests.__getitem__))
+                records = chunk[_LINK.size :]
+                run = Run(*format1.read_records(kind, verbs[number], records, digests.__getitem__))
                 log.put_chunk(
                     cursors,
                     shard,

@@ -10,11 +10,13 @@ from typing import Any, Self
 import msgspec
 from msgspec import Struct
 
+from verblattice.errors import StoreError
 from verblattice.records.profile import Profile
 from verblattice.records.rules import Rules
 from verblattice.records.thresholds import Thresholds
 from verblattice.store import environment
-from verblattice.store.environment import DATA_FILE, FORMAT_VERSION, MAP_SIZE
+from verblattice.store.environment import DATA_FILE, FORMAT_VERSION, RESTORE_ADVICE
+from verblattice.store.location import store_path
 from verblattice.store.tables import Cursors
 
 SUCCESSOR = ".next"
@@ -36,10 +38,12 @@ class Store:
 
     def __init__(self, path: str | Path, *, write: bool = False, create: bool = True) -> None:
         """A store of an earlier format is migrated first, even for a reader."""
-        self.path, self._is_writer = Path(path), write
+        self.path, self._is_writer = store_path(path), write
         if not (write and create) or (self.path / DATA_FILE).is_file():
             with environment.opened(self.path, write=False) as found:
                 version = environment.format_version(found, self.path)
+            if version is None and not write:
+                raise environment.no_store(self.path)
             if version == 1:
                 from verblattice.store.migrating import migrate
 
@@ -48,13 +52,10 @@ class Store:
             if write:
                 resources.enter_context(environment.locked(self.path))
             self._environment = resources.enter_context(environment.opened(self.path, write))
-            if write and not self._environment.stat()["entries"]:
+            if write and self._environment.is_empty():
                 self._create()
-            self._tables = [
-                self._environment.open_db(name.encode(), create=False) for name in Cursors._fields
-            ]
-            with self.reading() as cursors:
-                self.about = msgspec.msgpack.decode(cursors.meta.get(b"about"), type=About)
+            self._tables = list(map(self._environment.table, Cursors._fields))
+            self.about = self.stored_about()
             self._resources = resources.pop_all()
 
     def __enter__(self) -> Self:
@@ -66,16 +67,24 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[Cursors]:
         """One consistent view. Keep it short: while it is open, freed pages are not reused."""
-        with self._explained(), self._environment.begin(buffers=True) as transaction:
+        with self._explained(), self._environment.reading() as transaction:
             yield Cursors._make(map(transaction.cursor, self._tables))
 
     @contextmanager
     def writing(self) -> Iterator[Cursors]:
         """All of it is on disk when the block ends, or none of it."""
-        with self._explained():
-            self._environment.reader_check()
-            with self._environment.begin(write=True, buffers=True) as transaction:
-                yield Cursors._make(map(transaction.cursor, self._tables))
+        with self._explained(), self._environment.writing() as transaction:
+            yield Cursors._make(map(transaction.cursor, self._tables))
+
+    def stored_about(self) -> About:
+        """As it is now. A reader's `about` stays as it was when the store was opened."""
+        with self.reading() as cursors:
+            try:
+                return msgspec.msgpack.decode(cursors.meta.get(b"about") or b"", type=About)
+            except msgspec.DecodeError as error:
+                raise StoreError(
+                    f"the settings of the store {self.path} are damaged ({error}). {RESTORE_ADVICE}"
+                ) from None
 
     def amend(self, **changes: Any) -> None:
         about = msgspec.structs.replace(self.about, **changes)
@@ -86,7 +95,8 @@ class Store:
 
     def release_pages(self) -> None:
         """Map the file anew, or all that was ever read would count as this process's memory."""
-        self._environment.set_mapsize(MAP_SIZE)
+        with self._explained():
+            self._environment.remap()
 
     def is_blank(self) -> bool:
         with self.reading() as cursors:
@@ -96,10 +106,10 @@ class Store:
         return (self.path / DATA_FILE).stat().st_size
 
     def _create(self) -> None:
-        with self._environment.begin(write=True) as transaction:
+        with self._environment.writing() as transaction:
             for name in Cursors._fields:
-                self._environment.open_db(name.encode(), transaction)
-            meta = self._environment.open_db(b"meta", transaction)
+                self._environment.lmdb.open_db(name.encode(), transaction)
+            meta = self._environment.lmdb.open_db(b"meta", transaction)
             transaction.put(b"version", str(FORMAT_VERSION).encode(), db=meta)
             transaction.put(b"about", msgspec.msgpack.encode(About(uuid.uuid4().hex)), db=meta)
 
