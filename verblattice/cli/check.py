@@ -6,8 +6,9 @@ from verblattice.terminal import printable
 
 
 def check(store: StorePath) -> None:
-    """Recount every list from the store's logs, and compare. It changes nothing."""
+    """Check every table of a store, and recount every list. It changes nothing."""
     from verblattice.pipeline.check import faults
+    from verblattice.store.environment import RESTORE_ADVICE
     from verblattice.store.store import Store
 
     with Store(store) as opened, progress_bars() as progress:
@@ -15,6 +16,6 @@ def check(store: StorePath) -> None:
     for fault in found:
         write_line(printable(fault))
     if found:
-        say("The store is damaged. Restore a backup; or, with Kafka, delete it and it is rebuilt.")
+        say(f"The store is damaged. {RESTORE_ADVICE}.")
         raise typer.Exit(1)
-    say("Every list agrees with its log.")
+    say("The tables agree with each other, and every list with its log.")
