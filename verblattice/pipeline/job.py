@@ -18,6 +18,15 @@ from verblattice.store.snapshots import Counts, Loaded
 from verblattice.store.tables import Cursors
 from verblattice.store.verb_state import Edition, VerbKey, VerbState, put_state
 
+RECORD_BYTES, VERTEX_BYTES = 450, 60
+"""About what an ordinary record takes while its verb is worked on, and what a vertex takes."""
+VERTICES_A_RECORD = 4
+"""Ordinary records seldom add more."""
+SURPRISE_VERTICES = 200_000
+"""A job may add so many more than that, unless it is known to be large."""
+CHANGE_COPIES, CHANGE_BYTES = 3, 200
+"""A changed row is held packed, unpacked, and as a message, with the objects of the last two."""
+
 
 @cache
 def counts_type(kind: Kind) -> type[Counts]:
@@ -26,6 +35,19 @@ def counts_type(kind: Kind) -> type[Counts]:
     from verblattice.lattice.lattice import Lattice  # It loads the compiler, which is slow.
 
     return Lattice
+
+
+@cache
+def _empty_bytes(kind: Kind) -> int:
+    """Room that every verb is given, and that stays untouched in most."""
+    return counts_type(kind).empty(0).nbytes
+
+
+def expected_bytes(state: VerbState, since: Edition | None, is_kept: bool) -> int:
+    """What a job will need on top of what is in memory, as far as is known before it reads."""
+    if is_kept:
+        return (state.records - (since.revision if since else 0)) * RECORD_BYTES
+    return max(state.records * RECORD_BYTES, state.size * VERTEX_BYTES)
 
 
 @dataclass(slots=True)
@@ -51,15 +73,25 @@ class Job:
         state: VerbState,
         since: Edition | None,
         kept: Loaded[Counts] | None,
+        is_large: bool,
     ) -> None:
-        self.key, self.state, self.since = key, state, since
+        self.key, self.state, self.since, self.is_large = key, state, since, is_large
         start = since.revision if since else 0
         self.loaded, self._known = snapshots.start_for(
             counts_type(key.kind), cursors, key, state, start, kept
         )
         self._new = log.read(cursors, key, state, start, state.records)
-        self.weight = self._new.size if self.loaded is kept else state.records
-        """About how many records' worth it reads from the store."""
+        self.was_kept = self.loaded is kept
+        self._size_at_start = self.loaded.counts.nbytes
+        made = 0 if self.was_kept else self._size_at_start - _empty_bytes(key.kind)
+        self.read_bytes = max(
+            (self._new.size if self.was_kept else state.records) * RECORD_BYTES,
+            made + len(self._known.contents) + len(self._new.contents),
+        )
+        """About the memory that it has taken before it is run."""
+        self.grown_bytes = 0
+        """And what running it has added, its changes included."""
+        self.is_done = False
         self.effort = (
             self._known.size
             + self._new.size
@@ -72,21 +104,32 @@ class Job:
         self.merge_seconds = 0.0
 
     def run(self, thresholds: Thresholds, max_size: int) -> None:
+        """One that turns out to be large gives up: `is_large` is then set, and `is_done` is not."""
         loaded, counts = self.loaded, self.loaded.counts
+        expected = self.state.size + VERTICES_A_RECORD * (self._known.size + self._new.size)
+        limit = max_size if self.is_large else min(max_size, expected + SURPRISE_VERTICES)
         try:
             if self.since and loaded.edition != self.since:
-                counts.merge(self._known, max_size)
+                counts.merge(self._known, limit)
                 counts.rank(self.since.thresholds)
                 loaded.top = None
             started, listed, withdrawn = time.perf_counter(), counts.listed, counts.withdrawn
-            counts.merge(self._new, max_size)
+            counts.merge(self._new, limit)
             self.merge_seconds = time.perf_counter() - started
             self.changes = counts.rank(thresholds)
             self.gain = counts.listed - listed
             self.state.tail += self._new.size + counts.withdrawn - withdrawn
             loaded.edition = Edition(self.state.records, thresholds)
+            self.is_done = True
         except TooLargeError:
-            self.state.suspended_at = max_size
+            if limit == max_size:
+                self.state.suspended_at, self.is_done = max_size, True
+            else:
+                self.is_large = True
+        self.grown_bytes = max(counts.nbytes - self._size_at_start, 0)
+        if self.changes:
+            self.grown_bytes += CHANGE_COPIES * len(self.changes.packed)
+            self.grown_bytes += CHANGE_BYTES * self.changes.count
         self._known = self._new = NO_RECORDS
 
     def update(self) -> Update | None:
@@ -112,21 +155,25 @@ class Job:
             time.time(), self.key.kind.label, self.key.verb, state.records, changed, state.listed
         )
 
-    def save(self, cursors: Cursors) -> None:
+    def save(self, cursors: Cursors) -> int:
+        """Returns about how many bytes it wrote, which LMDB holds in memory until the commit."""
+        written = 0
         key, state, counts, edition = self.key, self.state, self.loaded.counts, self.loaded.edition
         if self.changes is not None:
             state.listed, state.size, state.suspended_at = counts.listed, counts.size, 0
             state.occurrences = counts.occurrences
             follows = self.since == state.ranked
             if follows and not lists.is_due_for_rewrite(state, self.changes):
-                lists.append(cursors, key, state, self.changes)
+                lists.append(cursors, key, state, rows := self.changes)
             else:
-                lists.rewrite(cursors, key, state, counts.rows())
+                lists.rewrite(cursors, key, state, rows := counts.rows())
             if self.changes.count or not follows:
                 state.changed = edition if self.changes.count else self.since
             state.ranked = edition
             snapshots.save(cursors, key, state, self.loaded)
+            written = len(rows.packed) + (counts.nbytes if state.snapshot is edition else 0)
         else:
-            rows = log.read(cursors, key, state, 0, state.records).rows()
-            state.occurrences = int(rows["count"][are_counted(rows)].sum())
+            origins = log.read(cursors, key, state, 0, state.records).rows()
+            state.occurrences = int(origins["count"][are_counted(origins)].sum())
         put_state(cursors, key, state)
+        return written

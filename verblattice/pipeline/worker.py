@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Mapping
@@ -10,7 +11,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from verblattice.errors import VerblatticeError
-from verblattice.pipeline.job import Job, Update, counts_type
+from verblattice.pipeline.job import Job, Update, counts_type, expected_bytes
 from verblattice.pipeline.memory import Memory
 from verblattice.pipeline.metrics import Metrics
 from verblattice.records.batch import Kind
@@ -27,10 +28,15 @@ logger = logging.getLogger(__name__)
 Publish = Callable[[int, list[Update]], None]
 """Tells subscribers of one shard's updates: all of them or, if it raises, none."""
 
-SLICE_RECORDS = 100_000
+SLICE_BYTES = 40 * 2**20
+"""What a slice reads: some 90,000 ordinary records. A job that needs more alone is *large*, and
+only one of those is in hand at a time."""
+GROWTH_BYTES = 16 * 2**20
+"""What its other jobs may add as they run. Those that have not run by then go back to the round."""
+COMMIT_BYTES = 32 * 2**20
 SLICE_VERBS = 3_000
 SLICES_AT_ONCE = 2
-MAPPED_RECORDS = 15_000
+MAPPED_BYTES = 6 * 2**20
 """Reading a rare verb's scattered records maps many pages of the store around each."""
 FLOOD_RECORDS, FLOOD_SECONDS = 20_000, 1
 """So many records in one commit mean that more are waiting."""
@@ -55,7 +61,16 @@ class _Slice:
     jobs: list[Job]
     waiting: deque[Job]
     """Those that no thread has taken yet, the smallest first."""
+    has_large: bool
     helper: Future[None] | None = None
+    grown_bytes: int = 0
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def count(self, grown_bytes: int) -> None:
+        with self.lock:
+            self.grown_bytes += grown_bytes
+            if self.grown_bytes > GROWTH_BYTES:
+                self.waiting.clear()
 
 
 class Worker:
@@ -72,6 +87,8 @@ class Worker:
         self._memory = Memory(budget)
         self._shards: dict[int, _Shard] = {}
         self._round: deque[VerbKey] = deque()
+        self._found_large: set[VerbKey] = set()
+        self._slice_verbs = SLICE_VERBS
         self._helper = ThreadPoolExecutor(1, "lattice")
         self._warming: Future[None] | None = None
         self.flooded_until, self._unreleased = 0.0, 0
@@ -123,6 +140,7 @@ class Worker:
         """Stop on every shard. Lattices stay in memory, as the shards may well come back."""
         self._shards.clear()
         self._round.clear()
+        self._memory.drop_taken()
         self._report()
 
     def forget(self, shard: int) -> None:
@@ -147,13 +165,11 @@ class Worker:
         # The helper thread has the next slice to work on while one goes to disk, and this thread
         # has it while the helper is on a very large verb.
         while begun or self.backlog:
-            if self.backlog and len(begun) < SLICES_AT_ONCE:
-                begun.append(self._begin_slice())
+            has_room = self.backlog and len(begun) < SLICES_AT_ONCE
+            if has_room and self._begin_slice(begun):
                 continue
-            self._run(begun[0].waiting.popleft, 0)
-            for later in islice(begun, 1, None):
-                while later.waiting and begun[0].helper and not begun[0].helper.done():
-                    self._run(later.waiting.popleft, sys.maxsize)
+            self._run(begun[0], begun[0].waiting.popleft, 0)
+            self._help_meanwhile(begun)
             self._compute(begun[0])
             self._conclude(begun.popleft())
             progress(total - self.backlog, total)
@@ -166,11 +182,12 @@ class Worker:
     def work(self) -> None:
         """One slice of the round, in one shard."""
         # 1. Read. 2. Work out the changes. Nothing lasts yet.
-        self._compute(begun := self._begin_slice())
-        self._conclude(begun)
+        self._begin_slice(begun := deque[_Slice]())
+        self._compute(begun[0])
+        self._conclude(begun[0])
 
     def _conclude(self, done: _Slice) -> None:
-        number, jobs = done.shard, done.jobs
+        number, jobs = done.shard, self._put_back_undone(done)
         # 3. Publish. If the next step is lost, the shard's next owner learns of this one by
         #    reading the lists back. In the other order, subscribers could miss a change.
         if self._publish and (updates := [update for job in jobs if (update := job.update())]):
@@ -179,68 +196,106 @@ class Worker:
         # 4. Store.
         shard = self._shards[number]
         shard.vertices -= sum(job.state.size for job in jobs if job.key.kind == Kind.PVCC)
-        with self._store.writing() as cursors:
-            totals = get_totals(cursors, number)
-            for job in jobs:
-                before = job.state.occurrences
-                job.save(cursors)
-                totals.clauses += job.state.occurrences - before if job.key.kind == Kind.PVCC else 0
-            put_totals(cursors, number, totals)
-            changed = (job for job in jobs if job.changes and job.changes.count)
-            recent_changes.add(
-                cursors, [job.change() for job in islice(changed, recent_changes.KEPT)]
-            )
+        unsaved = deque(jobs)
+        while unsaved:
+            self._save_some(number, unsaved)
         for job in jobs:
             self._finish(shard, job)
         self._metrics.merge_time.observe(sum(job.merge_seconds for job in jobs))
         self._metrics.worker_time.observe(time.perf_counter() - done.started)
         self._report()
 
-    def _next_jobs(self, number: int) -> list[Job]:
-        shard, jobs, weight = self._shards[number], list[Job](), 0
+    def _put_back_undone(self, done: _Slice) -> list[Job]:
+        """Returns the other jobs."""
+        undone = [job for job in done.jobs if not job.is_done]
+        jobs = [job for job in done.jobs if job.is_done]
+        for job in undone:
+            if job.is_large:
+                self._found_large.add(job.key)
+            if job.was_kept and not job.is_large:
+                self._memory.keep(job.key, job.loaded)
+            else:
+                self._memory.drop(job.key)
+        self._round.extendleft(job.key for job in reversed(undone))
+        # What is put back was read for nothing, so the next slices read less.
+        self._slice_verbs = min(2 * (len(jobs) + 1 if undone else self._slice_verbs), SLICE_VERBS)
+        return jobs
+
+    def _save_some(self, number: int, unsaved: deque[Job]) -> None:
+        """One commit. Each verb's part stands by itself, so a slice may take several."""
+        saved, written = list[Job](), 0
+        with self._store.writing() as cursors:
+            totals = get_totals(cursors, number)
+            while unsaved and written < COMMIT_BYTES:
+                saved.append(job := unsaved.popleft())
+                before = job.state.occurrences
+                written += job.save(cursors)
+                totals.clauses += job.state.occurrences - before if job.key.kind == Kind.PVCC else 0
+            put_totals(cursors, number, totals)
+            changed = (job for job in saved if job.changes and job.changes.count)
+            recent_changes.add(
+                cursors, [job.change() for job in islice(changed, recent_changes.KEPT)]
+            )
+
+    def _next_jobs(self, number: int, may_be_large: bool) -> list[Job]:
+        shard, jobs, read = self._shards[number], list[Job](), 0
 
         def has_room() -> bool:
             is_next = bool(self._round) and self._round[0].shard == number
-            return is_next and weight < SLICE_RECORDS and len(jobs) < SLICE_VERBS
+            return is_next and read < SLICE_BYTES and len(jobs) < self._slice_verbs
 
         while has_room():
             with self._store.reading() as cursors:
-                while has_room() and self._unreleased < MAPPED_RECORDS:
-                    key = self._round.popleft()
-                    state, kept = get_state(cursors, key) or VerbState(), self._memory.take(key)
-                    jobs.append(
-                        Job(cursors, key, state, shard.in_doubt.get(key, state.ranked), kept)
-                    )
-                    weight += jobs[-1].weight
-                    self._unreleased += jobs[-1].weight
-            if self._unreleased >= MAPPED_RECORDS:
+                while has_room() and self._unreleased < MAPPED_BYTES:
+                    state = get_state(cursors, key := self._round[0]) or VerbState()
+                    since = shard.in_doubt.get(key, state.ranked)
+                    expected = expected_bytes(state, since, self._memory.holds(key))
+                    is_large = expected >= SLICE_BYTES or key in self._found_large
+                    if is_large and not may_be_large:
+                        return jobs
+                    self._found_large.discard(self._round.popleft())
+                    jobs.append(Job(cursors, key, state, since, self._memory.take(key), is_large))
+                    read += SLICE_BYTES if is_large else max(expected, jobs[-1].read_bytes)
+                    self._unreleased += jobs[-1].read_bytes
+            if self._unreleased >= MAPPED_BYTES:
                 self._unreleased = 0
                 self._store.release_pages()
         return jobs
 
-    def _begin_slice(self) -> _Slice:
-        """The helper thread starts at once, from the largest job."""
+    def _begin_slice(self, begun: deque[_Slice]) -> bool:
+        """Add one, unless a large job must wait. The helper thread starts from its largest job."""
         started, number = time.perf_counter(), self._round[0].shard
-        jobs = self._next_jobs(number)
-        begun = _Slice(number, started, jobs, deque(sorted(jobs, key=lambda job: job.effort)))
-        if begun.waiting[-1].effort >= THREAD_RECORDS:
-            begun.helper = self._helper.submit(self._run, begun.waiting.pop, THREAD_RECORDS)
-        return begun
+        if not (jobs := self._next_jobs(number, not any(one.has_large for one in begun))):
+            return False
+        waiting = deque(sorted(jobs, key=lambda job: (job.is_large, job.effort)))
+        begun.append(new := _Slice(number, started, jobs, waiting, waiting[-1].is_large))
+        if new.has_large or waiting[-1].effort >= THREAD_RECORDS:
+            new.helper = self._helper.submit(self._run, new, waiting.pop, THREAD_RECORDS)
+        return True
+
+    def _help_meanwhile(self, begun: deque[_Slice]) -> None:
+        """Work on later slices until the helper thread is through with the first."""
+        for later in islice(begun, 1, None):
+            while later.waiting and begun[0].helper and not begun[0].helper.done():
+                self._run(later, later.waiting.popleft, sys.maxsize)
 
     def _compute(self, begun: _Slice) -> None:
         """This thread starts from the smallest job."""
-        self._run(begun.waiting.popleft, 0)
+        self._run(begun, begun.waiting.popleft, 0)
         if begun.helper:
             begun.helper.result()
 
-    def _run(self, next_job: Callable[[], Job], least_effort: int) -> None:
+    def _run(self, begun: _Slice, next_job: Callable[[], Job], least_effort: int) -> None:
         """Job after job, until one is smaller than that. Either thread may take the last."""
         while True:
             try:
                 job = next_job()
             except IndexError:
                 return
+            is_large = job.is_large
             job.run(self._store.about.thresholds, self._max_vertices)
+            if job.grown_bytes and not is_large:
+                begun.count(job.grown_bytes)
             if job.effort < least_effort:
                 return
 
@@ -249,6 +304,7 @@ class Worker:
         shard.vertices += job.state.size if key.kind == Kind.PVCC else 0
         if job.changes is None:
             shard.suspended.add(key)
+            self._memory.drop(key)
             logger.warning(
                 "%r is suspended: it needs over %d vertices. Its records are kept; "
                 "raise --max-vertices to go on with it",
