@@ -41,11 +41,11 @@ services:
   # It answers for the whole corpus, however many daemons share the work.
   replica:
     <<: *verblattice
-    command: [serve]
+    # Only --kafka on the command line makes it a replica.
+    command: [serve, --kafka, "kafka:19092"]
     ports: ["127.0.0.1:9472:9471"]
     volumes: ["replica:/data"]
     environment:
-      VERBLATTICE_KAFKA: kafka:19092
       VERBLATTICE_STORE: /data/store
       VERBLATTICE_HTTP_HOSTS: replica,${VERBLATTICE_HTTP_HOSTS:-}
 

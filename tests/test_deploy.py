@@ -21,6 +21,7 @@ from verblattice.cli.main import app
 PROMETHEUS = REPOSITORY / "deploy" / "prometheus"
 RULES = (PROMETHEUS / "alerts.yml").read_text()
 PANELS = json.loads((REPOSITORY / "deploy/grafana/dashboard.json").read_text())["panels"]
+SERVICES = yaml.safe_load((REPOSITORY / "deploy/compose.yaml").read_text())["services"]
 
 
 def test_the_rules():
@@ -56,12 +57,20 @@ def prometheus_on(folder, daemon, replica):
             prometheus.kill()
 
 
+def replica_as_in_compose(cluster, store):
+    service = SERVICES["replica"]
+    subcommand, *more = (
+        w.replace("kafka:19092", cluster.broker.address) for w in service["command"]
+    )
+    ours = {"VERBLATTICE_STORE": str(store), "VERBLATTICE_TOPIC_PREFIX": cluster.prefix}
+    given = {name: re.sub(r"\$\{.*\}", "", text) for name, text in service["environment"].items()}
+    return cluster.daemons.start(*more, subcommand=subcommand, env=os.environ | given | ours)
+
+
 @pytest.mark.slow
 def test_the_dashboard_on_a_daemon_that_runs_and_then_stops(cluster, tmp_path):
     daemon = cluster.daemon().ready()
-    replica = cluster.daemons.start(
-        "--store", tmp_path / "replica", *cluster.options, subcommand="serve"
-    ).ready()
+    replica = replica_as_in_compose(cluster, tmp_path / "replica").ready()
     queries = {target["expr"] for panel in PANELS for target in panel["targets"]}
     queries |= set(re.findall(r"verblattice_\w+", RULES))
 
@@ -96,12 +105,11 @@ def test_the_dashboard_on_a_daemon_that_runs_and_then_stops(cluster, tmp_path):
 
 
 def test_compose_starts_every_service_after_a_reboot_and_prometheus_scrapes_ours():
-    services = yaml.safe_load((REPOSITORY / "deploy/compose.yaml").read_text())["services"]
-    assert {service["restart"] for service in services.values()} == {"unless-stopped"}
-    ports = [port for service in services.values() for port in service["ports"]]
+    assert {service["restart"] for service in SERVICES.values()} == {"unless-stopped"}
+    ports = [port for service in SERVICES.values() for port in service["ports"]]
     assert {port.split(":")[0] for port in ports} == {"127.0.0.1"}
     assert len({port.split(":")[1] for port in ports}) == len(ports)
-    ours = {name: service for name, service in services.items() if "build" in service}
+    ours = {name: service for name, service in SERVICES.items() if "build" in service}
     assert len({service["volumes"][0] for service in ours.values()}) == len(ours) == 2
     jobs = yaml.safe_load((PROMETHEUS / "prometheus.yml").read_text())["scrape_configs"]
     assert [job["static_configs"][0]["targets"] for job in jobs] == [[f"{n}:9471"] for n in ours]

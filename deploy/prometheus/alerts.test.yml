@@ -28,6 +28,17 @@ tests:
             exp_annotations: {summary: "The daemon or replica is not ready; /readyz says why."}
   - interval: 1m
     input_series:
+      - {series: 'verblattice_stalled_seconds{instance="a",stage="input"}', values: 0x10 60+60x40}
+      - {series: 'verblattice_stalled_seconds{instance="a",stage="ledger"}', values: 0x10 60 120 180 0x40}
+    alert_rule_test:
+      - {eval_time: 14m, alertname: VerblatticeStalled, exp_alerts: []}
+      - eval_time: 15m
+        alertname: VerblatticeStalled
+        exp_alerts:
+          - exp_labels: {instance: a, stage: input, severity: critical}
+            exp_annotations: {summary: "A stage has work waiting, and makes no progress."}
+  - interval: 1m
+    input_series:
       - {series: 'verblattice_consumer_lag{instance="a"}', values: 0x10 0+1000x40}
     alert_rule_test:
       - {eval_time: 10m, alertname: VerblatticeFallingBehind, exp_alerts: []}

@@ -12,6 +12,11 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations: {summary: "The daemon or replica is not ready; /readyz says why."}
+      - alert: VerblatticeStalled
+        expr: verblattice_stalled_seconds > 120
+        for: 2m
+        labels: {severity: critical}
+        annotations: {summary: "A stage has work waiting, and makes no progress."}
       - alert: VerblatticeFallingBehind
         expr: verblattice_consumer_lag > 1000 and deriv(verblattice_consumer_lag[10m]) >= 0
         for: 15m
