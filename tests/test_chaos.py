@@ -1,26 +1,55 @@
-"""Three daemons under load and random faults. FAULTS=100 SEED=n gives the long form."""
+"""Three brokers, three daemons and a replica, under faults. FAULTS=100 is the long form."""
 
 import os
 import random
 import shutil
 import signal
 import time
+import uuid
 
 import pytest
 
+from tests.support.cluster import Cluster, ThreeNodes
 from tests.support.data import oracle_lists, random_clauses, write
 from tests.support.pairs import as_vpc_lists, random_pairs, recount
-from tests.support.programs import cli, eventually
+from tests.support.programs import cli, eventually, require, stored_lists
 from tests.support.texts import as_text, clauses_of, random_sentences
 
 pytestmark = pytest.mark.slow
 
-FAULTS, SEED = int(os.environ.get("FAULTS", 6)), int(os.environ.get("SEED", 1))
+FAULTS, SEED = int(os.environ.get("FAULTS", 7)), int(os.environ.get("SEED", 1))
 VERBS = [f"verb{number}" for number in range(30)]
+
+
+@pytest.fixture
+def cluster(tmp_path_factory, daemons):
+    require("java", "mvn")
+    with (
+        ThreeNodes(tmp_path_factory.mktemp("three")) as brokers,
+        Cluster(brokers, f"t{uuid.uuid4().hex[:8]}.", daemons) as deployment,
+    ):
+        yield deployment
+
+
+def test_all_starts_while_a_broker_is_frozen(cluster, tmp_path):
+    frozen, awake, _ = cluster.broker.nodes
+    frozen.freeze()
+    eventually(lambda: len(awake.known_ports()) == 2)
+    clauses = [random_clauses(seed, 50) for seed in range(4)]
+    daemon = cluster.daemon()
+    for number, some in enumerate(clauses):
+        cli("send", write(tmp_path / f"file{number}", some), *cluster.options)
+    daemon.ready()
+    cluster.await_lists(oracle_lists([clause for some in clauses for clause in some]))
+    admin = cluster.admin()
+    ours = admin.describe_topics([t for t in admin.list_topics() if t.startswith(cluster.prefix)])
+    assert {len(p["replica_nodes"]) for topic in ours for p in topic["partitions"]} == {3}
 
 
 def test_nothing_is_lost_doubled_or_stale(cluster, tmp_path):
     def start(name):
+        if name == "r":
+            return cluster.replica(name)
         return cluster.daemon("--language", "en", "--memory", "1MB", store=name, shards=6)
 
     def amend():
@@ -69,11 +98,11 @@ def test_nothing_is_lost_doubled_or_stale(cluster, tmp_path):
 
     chance, clauses, facts = random.Random(SEED), [], []
     sentences, documents, files = random_sentences(SEED, 150), {}, {}
-    daemons = {name: start(name) for name in "abc"}
+    daemons = {name: start(name) for name in "abcr"}
     daemons["a"].ready()
-    faults = ["kill", "freeze", "wipe", "broker", "kill"] * FAULTS
+    faults = ["kill", "freeze", "wipe", "broker", "kill", "frozen broker", "kill"] * FAULTS
     for fault in random.Random(SEED).sample(faults[:FAULTS], FAULTS):
-        name = chance.choice("abc")
+        name, node = chance.choice("abcr"), chance.choice(cluster.broker.nodes)
         send_or_remove()
         load(chance.uniform(0.5, 3))
         assert not [d.log[-2000:] for d in daemons.values() if d.process.poll() is not None]
@@ -81,8 +110,9 @@ def test_nothing_is_lost_doubled_or_stale(cluster, tmp_path):
             daemons[name].signal(signal.SIGSTOP)
             load(4)
             daemons[name].signal(signal.SIGCONT)
-        elif fault == "broker":
-            cluster.broker.stop(kill=chance.random() < 0.5)
+        elif "broker" in fault:
+            node.freeze() if "frozen" in fault else node.stop(kill=chance.random() < 0.5)
+            load(4)
             cluster.broker.start()
         else:
             daemons[name].kill()
@@ -96,6 +126,7 @@ def test_nothing_is_lost_doubled_or_stale(cluster, tmp_path):
     clauses += clauses_of(*(d for d in documents.values() if isinstance(d, list)))
     cluster.await_lists(oracle_lists(clauses), 180)
     eventually(lambda: as_vpc_lists(cluster.view("vpc.entries")) == recount(facts))
+    eventually(lambda: stored_lists(tmp_path / "r") == oracle_lists(clauses))
     latest = {}
     for update in cluster.values("pvcc.lists"):
         assert update["revision"] > latest.get(update["verb"], 0)

@@ -2,16 +2,13 @@
 
 import os
 import signal
-from pathlib import Path
 
 import pytest
 
 from tests.support.data import oracle_lists, random_clauses
-from tests.support.programs import cli, eventually, stored_lists
+from tests.support.programs import CRASHING, cli, eventually, stored_lists
 
 pytestmark = pytest.mark.slow
-
-CRASHING = str(Path(__file__).parent / "support" / "crashing")
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Several daemons share the shards."""
 
+import os
 import shutil
 import signal
 import time
@@ -7,7 +8,7 @@ import time
 import pytest
 
 from tests.support.data import oracle_lists
-from tests.support.programs import cli, eventually, records, stored_lists
+from tests.support.programs import CRASHING, cli, eventually, records, stored_lists
 from tests.support.stream import Stream
 from verblattice.records.thresholds import Thresholds
 
@@ -71,14 +72,15 @@ def test_a_wiped_store_is_rebuilt_and_repeats_nothing(cluster, store):
 
 
 def test_a_frozen_owner_cannot_overwrite_a_newer_list(cluster):
-    stream, zombie = Stream(cluster), cluster.daemon("--interval", 4, store="a").ready()
+    """It freezes with a list in hand, so only fencing can keep that from being published."""
+    freezing = {"PYTHONPATH": CRASHING, "CRASH_AT": "shard begin_transaction frozen"}
+    stream, zombie = Stream(cluster), cluster.daemon(store="a", env=os.environ | freezing).ready()
     stream.more()
-    eventually(lambda: zombie.metric("dirty_verbs"))
-    zombie.signal(signal.SIGSTOP)
+    eventually(lambda: "freezing" in zombie.log)
     successor = cluster.daemon(store="b")
     stream.more(600).settles()
     zombie.signal(signal.SIGCONT)
-    eventually(lambda: zombie.metric("reconnects_total") or successor.metric("shards_owned") < 2)
+    eventually(lambda: "another process took this work over" in zombie.log)
     successor.stop()
     stream.more().settles()
 

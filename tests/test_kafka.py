@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import time
 
 import msgpack
 from kafka.admin import ConfigResource
@@ -29,9 +28,13 @@ def test_a_subscriber_gets_exact_lists_through_kills(cluster, store):
 
     published = len(cluster.messages("pvcc.lists")), len(cluster.messages("pvcc.entries"))
     daemon.stop()
-    cluster.daemon().ready()
-    time.sleep(1)
-    assert published == (len(cluster.messages("pvcc.lists")), len(cluster.messages("pvcc.entries")))
+    daemon = cluster.daemon().ready()
+    # A later list shows that the daemon has been through whatever it found to do at its start.
+    cluster.send("clauses", [{"verb": "later", "slots": {"OBJ": "one"}, "count": 3}])
+    eventually(lambda: cluster.values("pvcc.lists")[-1]["verb"] == "later")
+    eventually(lambda: not daemon.metric("dirty_verbs"))
+    for topic, before in zip(("pvcc.lists", "pvcc.entries"), published, strict=True):
+        assert all(b"later" in message.key for message in cluster.messages(topic)[before:])
 
     (update,) = records("subscribe", "húz", "--once", *cluster.options)
     assert update["top"] == records("pvcc", "húz", "--store", store)

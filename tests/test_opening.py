@@ -293,8 +293,10 @@ def test_a_file_that_lacks_only_free_pages_is_whole(store):
 @pytest.mark.parametrize("empty", ["", " "])
 def test_an_empty_path_is_not_the_current_folder(tmp_path, monkeypatch, empty):
     monkeypatch.chdir(tmp_path)
-    for use in (store_path, lambda path: Store(path, write=True)):
+    for use in (store_path, Corpus, lambda path: Store(path, write=True)):
         with pytest.raises(VerblatticeError, match="path is empty"):
             use(empty)
+    for command in (["ingest", "--store", empty], ["backup", empty, "--store", "some"]):
+        assert "path is empty" in cli(*command, status=1).stderr
     assert not any(tmp_path.iterdir())
     assert store_path(".").resolve() == tmp_path

@@ -22,6 +22,7 @@ from verblattice.records.profile import Profile
 from verblattice.records.published import Pvcc, VerbList, Vpc
 from verblattice.records.selection import Selection, Where
 from verblattice.store import queries
+from verblattice.store.location import store_path
 from verblattice.store.store import Store
 from verblattice.views.documents import listed
 from verblattice.views.status import Status, status
@@ -39,7 +40,7 @@ class Corpus:
     """A store. It is open only during a call, so every answer is current, and nothing is locked."""
 
     def __init__(self, store: str | Path) -> None:
-        self.path = Path(store)
+        self.path = store_path(store)
 
     def ingest(
         self,

@@ -9,6 +9,7 @@ import subprocess
 from contextlib import ExitStack, closing, suppress
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
+from kafka.admin import ConfigResource
 from kafka.errors import KafkaError
 
 from tests.support.data import REPOSITORY, as_lists
@@ -87,7 +88,8 @@ class Node:
                 suppress(KafkaError),
                 closing(connect(KafkaAdminClient, self.address, **_QUICK_TO_MOVE_ON)) as admin,
             ):
-                return {broker["port"] for broker in admin.describe_cluster()["brokers"]}
+                brokers = admin.describe_cluster()["brokers"]
+                return {broker["port"] for broker in brokers if not broker.get("is_fenced")}
         return set()
 
     def stop(self, kill=False):
@@ -174,6 +176,19 @@ class Cluster(ExitStack):
         timing = ["--interval", 0.1, "--session-timeout", 3, "--shards", shards]
         place = ["--store", self.daemons.folder / store]
         return self.daemons.start(*place, *self.options, *timing, *more, **options)
+
+    def replica(self, store="replica"):
+        place = ["--store", self.daemons.folder / store]
+        return self.daemons.start(*place, *self.options, "--interval", 0.1, subcommand="serve")
+
+    def settings(self, topic):
+        resource = ConfigResource("TOPIC", self.prefix + topic)
+        found = self.admin().describe_configs([resource], config_filter="all")["topic"]
+        return {key: setting["value"] for key, setting in found[resource.name].items()}
+
+    def configure(self, topic, settings):
+        resource = ConfigResource("TOPIC", self.prefix + topic, settings)
+        assert self.admin().alter_configs([resource])["topic"][resource.name] == "OK"
 
     def admin(self):
         return self.enter_context(closing(connect(KafkaAdminClient, self.broker.address)))

@@ -12,6 +12,7 @@ import urllib.error
 import urllib.request
 import warnings
 from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -22,6 +23,7 @@ from verblattice import Corpus
 
 COMMAND = [sys.executable, "-m", "verblattice"]
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+CRASHING = str(Path(__file__).parent / "crashing")
 
 
 def require(*programs):

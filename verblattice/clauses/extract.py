@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import msgspec
+
 from verblattice.clauses import headwords
 from verblattice.clauses.fillers import has_letters
 from verblattice.clauses.languages import Language
@@ -9,8 +11,10 @@ from verblattice.clauses.slots import SlotFinder
 from verblattice.clauses.tree import Tree
 from verblattice.records.batch import Highlight
 from verblattice.records.clause import ALWAYS_FITTING_SLOTS, cube_size
-from verblattice.records.limits import MAX_CUBE, MAX_VERB
+from verblattice.records.limits import MAX_CUBE, MAX_EXTRACTED_BYTES, MAX_VERB
 from verblattice.records.sentence import Sentence
+
+_encode = msgspec.msgpack.Encoder().encode
 
 
 def extract(sentence: Sentence, language: Language, skipped: Counter[str]) -> list[Highlight]:
@@ -23,7 +27,7 @@ def extract(sentence: Sentence, language: Language, skipped: Counter[str]) -> li
     if not predicates:
         skipped["sentences without a verb"] += 1
         return []
-    span_of = sentence.spans().__getitem__
+    span_of, size = sentence.spans().__getitem__, 0
     for verb, predicate in predicates:
         particles = headwords.particles(tree, verb, language)
         headword = headwords.headword(tree, verb, particles, language)
@@ -38,6 +42,9 @@ def extract(sentence: Sentence, language: Language, skipped: Counter[str]) -> li
                 clause.slot_spans[slot] = list(map(span_of, element.markers))
             if element.filler and element.word is not None:
                 clause.filler_spans[slot] = span_of(element.word)
+        if (size := size + len(_encode(clause))) > MAX_EXTRACTED_BYTES:
+            skipped["sentences whose clauses are too large, whose words still count"] += 1
+            return []
         if len(elements) > ALWAYS_FITTING_SLOTS and cube_size(clause.slots) > MAX_CUBE:
             skipped["clauses with too many slots"] += 1
         else:

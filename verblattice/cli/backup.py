@@ -5,8 +5,9 @@ from typer import Argument
 
 from verblattice.cli.options import StorePath
 from verblattice.cli.output import say
+from verblattice.store.location import store_path
 
-Backup = Annotated[Path, Argument(metavar="BACKUP", help="The backup's folder.")]
+Backup = Annotated[Path, Argument(metavar="BACKUP", help="The backup's folder.", parser=store_path)]
 
 
 def backup(folder: Backup, store: StorePath) -> None:

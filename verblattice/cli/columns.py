@@ -7,7 +7,7 @@ import msgspec
 
 from verblattice.cli.output import Column, write_json, write_line, write_table
 from verblattice.records.batch import Kind
-from verblattice.records.published import VerbList, Vpc
+from verblattice.records.published import Construction, VerbList, Vpc
 from verblattice.terminal import printable
 
 _VERB = Column("verb", lambda record: record.verb)
@@ -55,6 +55,14 @@ def show_update(kind: Kind, update: VerbList[Any], as_table: bool) -> None:
         write_table([[c.value(record) for c in TABLES[kind]] for record in update.top], "    ")
     else:
         write_json([{"kind": kind.label} | msgspec.structs.asdict(update)])
+    sys.stdout.buffer.flush()
+
+
+def show_entry(kind: Kind, entry: Construction, as_table: bool) -> None:
+    if as_table:
+        write_line(f"{printable(str(entry))}: {entry.frequency or 'removed'}")
+    else:
+        write_json([{"kind": kind.label} | msgspec.to_builtins(entry)])
     sys.stdout.buffer.flush()
 
 

@@ -20,6 +20,7 @@ from verblattice.records.document import Description
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
 from verblattice.records.selection import read_pairs
+from verblattice.store.location import store_path
 
 DEFAULT_HTTP = "127.0.0.1:9471"
 PASSWORD_VARIABLE = "VERBLATTICE_SASL_PASSWORD"
@@ -32,9 +33,23 @@ def setting(name: str, meaning: str, panel: str | None = None, **more: Any) -> A
     return Option(f"--{name}", help=meaning, **more)
 
 
-StorePath = Annotated[Path, setting("store", "The store's folder.", metavar="DIR")]
+StorePath = Annotated[
+    Path, setting("store", "The store's folder.", metavar="DIR", parser=store_path)
+]
 Verb = Annotated[str | None, typer.Argument(metavar="[VERB]", help="Without it, every verb.")]
 Http = Annotated[str, setting("http", "Where to serve the page.", metavar="HOST:PORT")]
+HttpHosts = Annotated[
+    str, setting("http-hosts", "More host names that the page answers to.", metavar="A,B,...")
+]
+Interval = Annotated[
+    float, setting("interval", "Between the worker's rounds.", metavar="SECONDS", min=0.01)
+]
+Memory = Annotated[
+    str, setting("memory", "The budget for lattices kept in memory.", metavar="SIZE")
+]
+LogFormat = Annotated[
+    Literal["text", "json"] | None, setting("log-format", "Default: text on a terminal.")
+]
 Encoding = Annotated[str, setting("encoding", "The files' text encoding, such as latin2.")]
 All = Annotated[bool, Option("--all", help="The whole list, not only its top 20.")]
 Method = Annotated[
@@ -56,8 +71,19 @@ Where = Annotated[
     Option(help="Only documents with this metadata, or date. Repeatable.", metavar="KEY=VALUE"),
 ]
 StoreOrKafka = Annotated[
-    Path | None, setting("store", "The store's folder; or --kafka.", metavar="DIR")
+    Path | None,
+    setting("store", "The store's folder; or --kafka.", metavar="DIR", parser=store_path),
 ]
+
+
+def size_in_bytes(size: str) -> int:
+    if not (match := re.fullmatch(r"(\d+(?:\.\d+)?) ?([KMGT])I?B?|0", size.strip().upper())):
+        raise typer.BadParameter(f"write a size such as 256MB or 8GB, not {size!r}")
+    return int(float(match[1]) * 1024 ** ("KMGT".index(match[2]) + 1)) if match[1] else 0
+
+
+def listed(names: str) -> list[str]:
+    return names.replace(",", " ").split()
 
 
 def profile_options(

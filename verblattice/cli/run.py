@@ -1,4 +1,3 @@
-import re
 import sys
 import tomllib
 from contextlib import nullcontext
@@ -15,11 +14,17 @@ from verblattice.cli.options import (
     DEFAULT_HTTP,
     Encoding,
     Http,
+    HttpHosts,
+    Interval,
+    LogFormat,
+    Memory,
     StorePath,
     broker_options,
     counting_options,
     including,
+    listed,
     setting,
+    size_in_bytes,
 )
 from verblattice.daemon.settings import Settings
 from verblattice.errors import VerblatticeError
@@ -44,12 +49,6 @@ def _read_config(context: typer.Context, path: Path | None) -> Path | None:
     return path
 
 
-def _bytes(size: str) -> int:
-    if not (match := re.fullmatch(r"(\d+(?:\.\d+)?) ?([KMGT])I?B?|0", size.strip().upper())):
-        raise typer.BadParameter(f"write a size such as 256MB or 8GB, not {size!r}")
-    return int(float(match[1]) * 1024 ** ("KMGT".index(match[2]) + 1)) if match[1] else 0
-
-
 @including(broker=broker_options, counting=counting_options)
 def run(
     store: StorePath,
@@ -59,20 +58,15 @@ def run(
         Path | None, setting("watch", "Read this folder, in place of Kafka.", metavar="DIR")
     ] = None,
     http: Http = DEFAULT_HTTP,
-    interval: Annotated[
-        float, setting("interval", "Between the worker's rounds.", metavar="SECONDS", min=0.01)
-    ] = 1.0,
-    memory: Annotated[
-        str, setting("memory", "The budget for lattices kept in memory.", metavar="SIZE")
-    ] = "1GB",
+    http_hosts: HttpHosts = "",
+    interval: Interval = 1.0,
+    memory: Memory = "1GB",
     encoding: Encoding = "utf-8",
     output: Annotated[
         Literal["table", "jsonl"] | None,
         setting("output", "Updates, with --watch. Default: a table on a terminal."),
     ] = None,
-    log_format: Annotated[
-        logs.LogFormat | None, setting("log-format", "Default: text on a terminal.")
-    ] = None,
+    log_format: LogFormat = None,
     session_timeout: Annotated[
         float,
         setting(
@@ -101,7 +95,7 @@ def run(
         raise typer.BadParameter(
             "give one of the two", param_hint="--kafka HOST:PORT or --watch DIR"
         )
-    settings = Settings(store, counting, http, interval, _bytes(memory))
+    settings = Settings(store, counting, http, interval, size_in_bytes(memory), listed(http_hosts))
     log_format = log_format or ("text" if sys.stderr.isatty() else "json")
     logs.configure(log_format)
     from verblattice.daemon import loop

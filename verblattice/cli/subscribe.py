@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from verblattice.cli.columns import show_update, wants_table
+from verblattice.cli.columns import show_entry, show_update, wants_table
 from verblattice.cli.options import broker_options, including, required
 from verblattice.kafka.broker import Broker
 
@@ -14,12 +14,19 @@ def subscribe(
         list[str] | None, typer.Argument(metavar="[VERB]...", help="Without any, every verb.")
     ] = None,
     once: Annotated[bool, typer.Option("--once", help="Stop after the current lists.")] = False,
+    entries: Annotated[
+        bool, typer.Option("--entries", help="Every construction, not only each list's top.")
+    ] = False,
     output: Annotated[
         Literal["table", "jsonl"] | None, typer.Option(help="Default: a table on a terminal.")
     ] = None,
 ) -> None:
     """Print the published lists, and then each change as it comes."""
-    from verblattice.kafka.subscribing import subscribe
+    from verblattice.kafka.subscribing import subscribe, subscribe_to_entries
 
+    if entries:
+        for kind, entry in subscribe_to_entries(required(broker), verbs or (), follow=not once):
+            show_entry(kind, entry, wants_table(output))
+        return
     for kind, update in subscribe(required(broker), verbs or (), follow=not once):
         show_update(kind, update, wants_table(output))

@@ -65,7 +65,7 @@ def running(orders: Orders, on_report: Callable[[Report], None]) -> Iterator[Non
 
 def _route(orders: Orders, stopping: threading.Event) -> None:
     broker = orders.broker
-    timeout = max(2 * broker.session_timeout, 10)
+    timeout = min(max(2 * broker.session_timeout, 10), 600)
     sizes = {"fetch_max_bytes": TRANSACTION_BYTES, "max_partition_fetch_bytes": TRANSACTION_BYTES}
     with (
         Deployment.reached(broker) as deployment,

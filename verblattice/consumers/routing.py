@@ -23,10 +23,10 @@ from verblattice.kafka.dead_letters import DeadLetter
 from verblattice.kafka.deployment import (
     DEAD_LETTERS,
     POSITIONS,
-    PROBE_SECONDS,
     Deployment,
 )
 from verblattice.kafka.group import Member
+from verblattice.kafka.topics import PROBE_SECONDS
 from verblattice.records.decoding import Problem
 from verblattice.records.document import Document, Withdrawal, next_generation, today
 from verblattice.records.intake import Intake, Tally
@@ -53,6 +53,8 @@ class Report(Struct):
     counts: dict[str, dict[str, int]] = {}
     """A tally's fields."""
     lag: int | None = None
+    """Counted from what is committed. None while the group is forming."""
+    has_moved: bool = False
     trouble: str | None = None
     fatal: bool = False
 
@@ -92,8 +94,10 @@ class Routing:
             self._assignment = self._member.assignment
             self._committed = self._look_up(self._assignment or [])
             self._member.start(self._committed)
+            self._tell(Report())
         positions = self._member.positions()
         if polled:
+            self._tell(Report())
             self._deployment.refresh()
             self._begin()
         for partition, records in polled.items():
@@ -101,7 +105,7 @@ class Routing:
             route(partition, records)
         self._reached = {p: at for p, at in positions.items() if at != self._committed.get(p)}
         if self._reached:
-            is_trickle = self._bytes < TRANSACTION_BYTES // 16 and not self._member.lag()
+            is_trickle = self._bytes < TRANSACTION_BYTES // 16 and not self._member.lag(positions)
             self._commit()
             time.sleep(max(0, started + PACE_SECONDS - time.monotonic()) if is_trickle else 0)
         elif time.monotonic() > self._last_contact + PROBE_SECONDS:
@@ -224,7 +228,7 @@ class Routing:
             offsets[partition] = OffsetAndMetadata(offset, str(self._generations[partition]), -1)
         self._transactor.commit(messages, offsets, self._member.client.group_metadata())
         self._committed |= self._reached
-        self._tell(Report(vars(self._router.tally)))
+        self._tell(Report(vars(self._router.tally), has_moved=True))
         self._begin()
 
     def _begin(self) -> None:
@@ -239,7 +243,9 @@ class Routing:
         self._bytes = 0
 
     def _tell(self, report: Report) -> None:
-        report.lag, self._last_contact = self._member.lag(), time.monotonic()
+        if self._member.assignment is not None:
+            report.lag = self._member.lag(self._committed)
+        self._last_contact = time.monotonic()
         self._report(report)
 
     def _name(self, partition: TopicPartition) -> str:

@@ -13,6 +13,11 @@ SLICE_CANDIDATES = 1_000
 _KEY = b"offset"
 
 
+def last_answered(deployment: Deployment) -> int:
+    """The ledger offset of the last candidates that have their verdicts."""
+    return int(deployment.books(ANSWERED).get(_KEY, -1))
+
+
 class Answerer:
     """For the owner of the words shard, once it has fenced the former one."""
 
@@ -20,7 +25,7 @@ class Answerer:
         self._daemon, self._deployment, self._transactor = daemon, deployment, transactor
         self._judge = Judge(daemon.store, Moment(0, 0))
         self.is_busy = True
-        self._answered = int(deployment.books(ANSWERED).get(_KEY, -1))
+        self._answered = last_answered(deployment)
 
     def answer_some(self, has_news: bool) -> None:
         if not (self.is_busy or has_news):

@@ -7,6 +7,8 @@ import time
 logger = logging.getLogger(__name__)
 
 STUCK_SECONDS = 900
+STALLED_SECONDS = 90
+"""Longer than a dead writer's open transaction holds readers up."""
 
 
 class Health:
@@ -14,6 +16,7 @@ class Health:
 
     def __init__(self) -> None:
         self._troubles = {"daemon": "starting"}
+        self._waiting_since: dict[str, float] = {}
         self._lock = threading.Lock()
         self._last_beat = time.monotonic()
 
@@ -34,6 +37,19 @@ class Health:
         elif not self._troubles:
             logger.info("ready")
 
+    def note_progress(self, stage: str, lag: int, has_moved: bool) -> None:
+        if has_moved or not lag:
+            self._waiting_since.pop(stage, None)
+        if lag:
+            self._waiting_since.setdefault(stage, time.monotonic())
+
+    def stalled_seconds(self, stage: str) -> float:
+        now = time.monotonic()
+        return max(0, now - self._waiting_since.get(stage, now))
+
     @property
     def troubles(self) -> dict[str, str]:
-        return self._troubles
+        stalled = (
+            s for s in list(self._waiting_since) if self.stalled_seconds(s) > STALLED_SECONDS
+        )
+        return self._troubles | dict.fromkeys(stalled, "stalled: records wait, and none is taken")

@@ -37,9 +37,14 @@ class Daemon:
     health: Health
     stopping: threading.Event
 
-    def worker(self, publish: Publish) -> Worker:
+    def worker(self, publish: Publish | None) -> Worker:
         limits = self.settings.memory, self.settings.counting.max_vertices
         return Worker(self.store, self.metrics, *limits, publish)
+
+    def note_progress(self, stage: str, lag: int, has_moved: bool) -> None:
+        self.health.note_progress(stage, lag, has_moved)
+        self.metrics.lag.labels(stage).set(lag)
+        self.metrics.stalled.labels(stage).set_function(lambda: self.health.stalled_seconds(stage))
 
 
 class Feed(Protocol):
@@ -65,7 +70,7 @@ def run(settings: Settings, open_feed: Callable[[Daemon], AbstractContextManager
         _stop_on_signal() as stopping,
         Store(settings.store, write=True) as store,
         reader_routes(settings.store) as page,
-        serving(settings.http, operator_routes(metrics, health) + page) as url,
+        serving(settings.http, operator_routes(metrics, health) + page, settings.http_hosts) as url,
     ):
         store.amend(thresholds=settings.counting.thresholds(store.about.thresholds))
         metrics.ready.set_function(lambda: not health.troubles)

@@ -1,5 +1,6 @@
 """What a user can set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,3 +16,4 @@ class Settings:
     http: str
     interval: float
     memory: int
+    http_hosts: Sequence[str] = ()

@@ -16,11 +16,11 @@ import lz4.frame
 import zstandard
 from kafka import KafkaConsumer
 from kafka.codec import snappy_decode
-from kafka.consumer.fetcher import Fetcher
 from kafka.record.default_records import DefaultRecord, DefaultRecordBatch
 from kafka.record.util import decode_varint
 
 from verblattice.errors import RecordError
+from verblattice.kafka.connecting import PartitionRecords
 
 MAX_BATCH_BYTES = 2**27
 MORE = 0x80
@@ -151,6 +151,6 @@ class _PackedBatches:
         return batch if batch is None or batch.is_control_batch else _PackedBatch(batch._buffer)
 
 
-class _PackedRecords(Fetcher.PartitionRecords):
+class _PackedRecords(PartitionRecords):
     def __init__(self, offset: int, partition: Any, batches: Any, **options: Any) -> None:
         super().__init__(offset, partition, _PackedBatches(batches), **options)

@@ -90,7 +90,9 @@ class Reader:
 
     def more(self) -> Iterator[Any]:
         """What comes next in the partitions last read, within half a second."""
-        return chain.from_iterable(self._client.poll(timeout_ms=500).values())
+        polled = self._client.poll(timeout_ms=500)
+        self._positions |= {place: records[-1].offset + 1 for place, records in polled.items()}
+        return chain.from_iterable(polled.values())
 
     def _up_to(self, ends: dict[TopicPartition, int]) -> Iterator[Any]:
         client, positions = self._client, self._positions

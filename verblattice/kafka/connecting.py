@@ -3,17 +3,23 @@
 import logging
 import re
 import ssl
+import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any, TypeVar
 
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
+from kafka.consumer.fetcher import Fetcher
 from kafka.errors import (
     AuthorizationError,
+    InvalidProducerEpochError,
+    InvalidTxnStateError,
     KafkaError,
     KafkaTimeoutError,
+    ProducerFencedError,
     RequestTimedOutError,
     SaslAuthenticationFailedError,
     UnsupportedSaslMechanismError,
@@ -28,6 +34,13 @@ T = TypeVar("T")
 CONNECT_SECONDS = 3
 CALL_SECONDS = 15
 MAX_REQUEST_BYTES = 2**25
+METADATA_SECONDS = 5
+"""How soon a new partition, or the successor of a frozen leader, is noticed."""
+_FENCINGS = (ProducerFencedError, InvalidProducerEpochError, InvalidTxnStateError)
+_SETUP_TIMEOUTS = {
+    "socket_connection_setup_timeout_ms": CONNECT_SECONDS * 1000,
+    "socket_connection_setup_timeout_max_ms": CALL_SECONDS * 1000,
+}
 _LOGIN_ERRORS = (SaslAuthenticationFailedError, UnsupportedSaslMechanismError)
 
 
@@ -48,6 +61,11 @@ def within(seconds: float, call: Callable[..., T], *arguments: Any) -> T:
         raise KafkaTimeoutError(f"no answer within {seconds:g} s") from None
 
 
+def is_fenced(error: KafkaError) -> bool:
+    """A later call on a producer that was fenced wraps the first error."""
+    return any(isinstance(one, _FENCINGS) for one in (error, *error.args))
+
+
 def explain(broker: Broker, error: KafkaError) -> str:
     if isinstance(error, _LOGIN_ERRORS):
         return f"Kafka at {broker.servers} refused the SASL user, password or mechanism"
@@ -55,7 +73,12 @@ def explain(broker: Broker, error: KafkaError) -> str:
         return f"Kafka at {broker.servers} denied access: {error}"
     if isinstance(error, KafkaTimeoutError):
         return f"cannot reach Kafka at {broker.servers}: {error.args[0] if error.args else error}"
-    return f"Kafka at {broker.servers}: {str(error)[:300]}"
+    if is_fenced(error):
+        return (
+            "another process took this work over, or it was paused for too long. "
+            "Nothing counts twice, so it is safe to run again"
+        )
+    return f"Kafka at {broker.servers}: {str(error)[:2000]}"
 
 
 @contextmanager
@@ -71,7 +94,15 @@ def admin(broker: Broker) -> AbstractContextManager[Any]:
     return _client(KafkaAdminClient, _options(broker), KafkaAdminClient.close)
 
 
-def consumer(broker: Broker, **overrides: Any) -> AbstractContextManager[KafkaConsumer]:
+class PartitionRecords(Fetcher.PartitionRecords):
+    def _contains_abort_marker(self, batch: Any) -> bool:
+        """The log cleaner can leave a control batch empty, which the client does not expect."""
+        marker = next(batch, None) if batch.is_control_batch else None
+        return bool(marker and marker.abort)
+
+
+@contextmanager
+def consumer(broker: Broker, **overrides: Any) -> Iterator[KafkaConsumer]:
     options = {
         "auto_offset_reset": "none",
         "enable_auto_commit": False,
@@ -80,7 +111,9 @@ def consumer(broker: Broker, **overrides: Any) -> AbstractContextManager[KafkaCo
         "max_poll_records": 50_000,
     }
     options |= _options(broker) | overrides
-    return _client(KafkaConsumer, options, lambda client: client.close(timeout_ms=1000))
+    with _client(KafkaConsumer, options, lambda client: client.close(timeout_ms=1000)) as client:
+        client._fetcher.PartitionRecords = PartitionRecords  # type: ignore[attr-defined]
+        yield client
 
 
 def producer(broker: Broker, **overrides: Any) -> AbstractContextManager[KafkaProducer]:
@@ -108,7 +141,8 @@ class _Causes(logging.Handler):
     cause: BaseException | None = None
 
     def emit(self, record: logging.LogRecord) -> None:
-        for argument in record.args or ():
+        # One failure is logged as plain text, from inside the block that caught it.
+        for argument in (*(record.args or ()), sys.exception()):
             # The attempt that the deadline cuts short says nothing about the ones before it.
             is_timeout = isinstance(argument, KafkaTimeoutError | RequestTimedOutError)
             if isinstance(argument, Exception) and not is_timeout:
@@ -116,20 +150,43 @@ class _Causes(logging.Handler):
                 self.cause = argument if is_better else self.cause
 
 
+_failed_at: dict[str, float] = {}
+"""When each address last gave no answer."""
+
+
 @contextmanager
 def _client(kind: Callable[..., T], options: Any, close: Callable[[T], object]) -> Iterator[T]:
+    client = _through_any_address(kind, options)
+    try:
+        yield client
+    finally:
+        with suppress(Exception):
+            within(2, close, client)
+
+
+def _through_any_address(kind: Callable[..., T], options: Any) -> T:
+    """Given several, the client would spend its whole deadline on one that is silent."""
+    *others, last = sorted(options["bootstrap_servers"], key=lambda one: _failed_at.get(one, 0))
+    for address in others:
+        with suppress(KafkaTimeoutError):
+            return _connected(kind, options, address)
+    return _connected(kind, options, last)
+
+
+def _connected(kind: Callable[..., T], options: Any, address: str) -> T:
     networks, causes = [], _Causes()
 
     def network(**configs: Any) -> KafkaNetClient:
-        networks.append(made := KafkaNetClient(**configs))
+        networks.append(made := KafkaNetClient(**configs | _SETUP_TIMEOUTS))
         # The option of this name never reaches the code that asks for topics.
         made.cluster.config["allow_auto_create_topics"] = False
         return made
 
     logging.getLogger("kafka.net.manager").addHandler(causes)
     try:
-        client = kind(**options, kafka_client=network)
+        return kind(**options | {"bootstrap_servers": [address]}, kafka_client=network)
     except KafkaError as error:
+        _failed_at[address] = time.monotonic()
         for made in networks:  # Or each failed attempt would leave a thread behind.
             made.close()
         if isinstance(causes.cause, _LOGIN_ERRORS):
@@ -138,19 +195,16 @@ def _client(kind: Callable[..., T], options: Any, close: Callable[[T], object]) 
         raise KafkaTimeoutError(_root_cause(causes.cause)) if timed_out else error from None
     finally:
         logging.getLogger("kafka.net.manager").removeHandler(causes)
-    try:
-        yield client
-    finally:
-        with suppress(Exception):
-            within(2, close, client)
 
 
 def _root_cause(error: BaseException | None) -> str:
     cause = str(error or "no answer").replace("KafkaConnectionError: ", "")
     # A broker that refuses a login hangs up, often before its reason has been read.
     has_hung_up = re.search("disconnected|reset|pipe|EOF|closed", cause) is not None
-    hint = "; check --tls, and the SASL user and password" * has_hung_up
-    return cause + hint
+    if re.search("ALERT_(BAD_CERT|CERTIFICATE_|UNKNOWN_CA)", cause):
+        return "it wants a client certificate that it trusts; check --tls-certificate"
+    hint = "; check --tls, --tls-certificate, and the SASL user, password and mechanism"
+    return cause + hint * has_hung_up
 
 
 def _options(broker: Broker) -> dict[str, Any]:
@@ -161,6 +215,7 @@ def _options(broker: Broker) -> dict[str, Any]:
         "request_timeout_ms": CALL_SECONDS * 1000,
         "reconnect_backoff_max_ms": 1000,
         "retry_backoff_ms": 20,
+        "metadata_max_age_ms": METADATA_SECONDS * 1000,
     }
     uses_tls = bool(broker.tls or broker.tls_ca or broker.tls_certificate)
     if uses_tls:

@@ -1,47 +1,124 @@
-"""Following the published lists."""
+"""Following the published lists, or their entries."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 from unicodedata import normalize
 
 import msgspec
+from kafka import TopicPartition
 
 from verblattice.kafka import connecting
 from verblattice.kafka.broker import Broker
+from verblattice.kafka.clients import Reader
 from verblattice.kafka.deployment import Deployment
 from verblattice.records.batch import Kind
-from verblattice.records.published import RECORD_TYPES, VerbList
+from verblattice.records.published import RECORD_TYPES, Construction, Pvcc, VerbList, Vpc
+
+Place = tuple[Kind, str]
+"""One verb's list."""
+
+_decode_key = msgspec.json.Decoder(tuple[str, Any]).decode
+
+
+class _Outputs:
+    """The output topics, as far as they concern these verbs, or all."""
+
+    def __init__(self, deployment: Deployment, verbs: Collection[str], follow: bool) -> None:
+        self.deployment, self._wanted = deployment, {normalize("NFC", verb) for verb in verbs}
+        while not (shards := deployment.published_shards()) and follow:
+            time.sleep(0.5)
+        self._shards = shards
+        self._kinds = {
+            deployment.broker.topic(f"{kind.label}.{part}"): kind
+            for kind in Kind
+            for part in ("lists", "entries")
+        }
+
+    def read(self, reader: Reader, part: str) -> Iterator[Any]:
+        """From where the reader left off, to the present."""
+        topics = (topic for topic in self._kinds if topic.endswith(part))
+        partitions = [TopicPartition(topic, n) for topic in topics for n in range(self._shards)]
+        return reader.committed(partitions) if partitions else iter(())
+
+    def lists(self, records: Iterable[Any]) -> Iterator[tuple[Kind, VerbList[Any]]]:
+        latest = {(r.topic, r.key.decode()): r.value for r in records}
+        for (topic, verb), value in sorted(latest.items()):
+            if not self._wanted or verb in self._wanted:
+                kind = self._kinds[topic]
+                message_type = VerbList[RECORD_TYPES[kind]]  # type: ignore[valid-type]
+                yield kind, msgspec.json.decode(value, type=message_type)
+
+    def entries(self, reader: Reader) -> dict[Place, dict[bytes, bytes | None]]:
+        latest: dict[Place, dict[bytes, bytes | None]] = defaultdict(dict)
+        for record in self.read(reader, "entries"):
+            verb, _ = _decode_key(record.key)
+            if not self._wanted or verb in self._wanted:
+                latest[self._kinds[record.topic], verb][record.key] = record.value
+        return latest
+
+
+@contextmanager
+def _outputs(broker: Broker, verbs: Collection[str], follow: bool) -> Iterator[_Outputs]:
+    with connecting.explained(broker), Deployment.reached(broker) as deployment:
+        yield _Outputs(deployment, verbs, follow)
 
 
 def subscribe(
     broker: Broker, verbs: Collection[str], follow: bool
 ) -> Iterator[tuple[Kind, VerbList[Any]]]:
     """The current lists of these verbs, or of all; then, if `follow`, each change as it comes."""
-    wanted = {normalize("NFC", verb).encode(errors="replace") for verb in verbs}
-    kinds = {broker.topic(f"{kind.label}.lists"): kind for kind in RECORD_TYPES}
+    with _outputs(broker, verbs, follow) as outputs, outputs.deployment.reader(200) as reader:
+        # An empty list only tells those who hold an earlier one that nothing is left.
+        yield from (pair for pair in outputs.lists(outputs.read(reader, "lists")) if pair[1].total)
+        while follow:
+            yield from outputs.lists(reader.more())
 
-    def decoded(records: Iterator[Any]) -> Iterator[tuple[Kind, VerbList[Any]]]:
-        latest = {(r.topic, r.key): r.value for r in records if not wanted or r.key in wanted}
-        for (topic, _), value in sorted(latest.items()):
-            message_type = VerbList[RECORD_TYPES[kinds[topic]]]  # type: ignore[valid-type]
-            yield kinds[topic], msgspec.json.decode(value, type=message_type)
 
+def subscribe_to_entries(
+    broker: Broker, verbs: Collection[str], follow: bool
+) -> Iterator[tuple[Kind, Construction]]:
+    """Every construction, and then each change. One that is removed has the frequency 0.
+
+    A tombstone that expired unread leaves us with more entries than the verb's list has in all.
+    Then the entries are read again from the start, to find which are gone.
+    """
+    held: dict[Place, set[bytes]] = defaultdict(set)
     with (
-        connecting.explained(broker),
-        Deployment.reached(broker) as deployment,
-        deployment.reader(wait_ms=200) as reader,
+        _outputs(broker, verbs, follow) as outputs,
+        outputs.deployment.reader(200) as lists,
+        outputs.deployment.reader() as entries,
     ):
-        while not (shards := deployment.published_shards()):
+        news, totals = outputs.read(lists, "lists"), dict[Place, int]()
+        while True:
+            totals |= {(kind, one.verb): one.total for kind, one in outputs.lists(news)}
+            for place, changes in sorted(outputs.entries(entries).items() if totals else ()):
+                yield from _applied(place, changes, held[place])
             if not follow:
                 return
-            time.sleep(0.5)
-        partitions = [
-            deployment.partition(f"{kind.label}.lists", shard)
-            for kind in RECORD_TYPES
-            for shard in range(shards)
-        ]
-        # An empty list only tells those who hold an earlier one that nothing is left.
-        yield from (pair for pair in decoded(reader.committed(partitions)) if pair[1].total)
-        while follow:
-            yield from decoded(reader.more())
+            # A verb whose list has changed meanwhile is compared in the next round.
+            later = outputs.lists(outputs.read(lists, "lists")) if totals else ()
+            moved = {(kind, one.verb): one.total for kind, one in later}
+            if gaps := [p for p in totals.keys() - moved.keys() if len(held[p]) > totals[p]]:
+                with outputs.deployment.reader() as anew:
+                    current = outputs.entries(anew)
+                for place in gaps:
+                    gone = (key for key in held[place] if not current[place].get(key))
+                    yield from _applied(place, dict.fromkeys(gone), held[place])
+            news, totals = iter(()) if moved else lists.more(), moved
+
+
+def _applied(
+    place: Place, changes: dict[bytes, bytes | None], held: set[bytes]
+) -> Iterator[tuple[Kind, Construction]]:
+    kind, verb = place
+    for key, value in changes.items():
+        if value is not None:
+            held.add(key)
+            yield kind, msgspec.json.decode(value, type=RECORD_TYPES[kind])
+        elif key in held:
+            held.remove(key)
+            _, rest = _decode_key(key)
+            yield kind, Pvcc(verb, rest, 0) if kind == Kind.PVCC else Vpc(verb, rest, 0, [])

@@ -170,6 +170,7 @@ def carry(store: Store, broker: Broker, progress: Progress) -> Carried:
             raise VerblatticeError(f"the store {store.path} was built from this very ledger")
         if about.rules.lemmas and not deployment.manifest.rules.lemmas:
             deployment.amend(lambda known: msgspec.structs.replace(known, rules=about.rules))
+        deployment.set_thresholds(deployment.manifest.thresholds or about.thresholds)
         with (
             Transactor.opened(broker, "carry", TRANSACTION_SECONDS) as transactor,
             deployment.reader() as reader,

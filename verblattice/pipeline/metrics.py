@@ -43,6 +43,7 @@ class Metrics:
         self.refused_files = gauge("refused_files", "Files in the watched folder that are refused.")
         self.extracted = counter("records_extracted", "What parsed text gave.", "kind")
         self.lag = gauge("consumer_lag", "Kafka offsets still to read.", "stage")
+        self.stalled = gauge("stalled_seconds", "Time with work waiting and none done.", "stage")
         self.ready = gauge("ready", "1 when input flows and every owned shard is caught up.")
         self.reconnects = counter("reconnects", "Fresh starts after an error from Kafka.")
         self.shards = gauge("shards_owned", "Shards that this daemon publishes.")

@@ -1,6 +1,7 @@
 """One shard's partitions of the output topics."""
 
 from collections.abc import Iterator
+from statistics import mode
 
 import msgspec
 from kafka import TopicPartition
@@ -10,6 +11,7 @@ from verblattice.kafka.deployment import Deployment
 from verblattice.pipeline.job import Update
 from verblattice.records.batch import Kind
 from verblattice.records.published import RECORD_TYPES
+from verblattice.records.thresholds import Thresholds
 from verblattice.store.verb_state import Edition, VerbKey
 
 EDITION_HEADER = "verblattice-edition"
@@ -45,3 +47,11 @@ def read_back(
             key = VerbKey(record.partition, kinds[record.topic], record.key.decode())
             published[key.shard][key] = _decode_edition(header)
     return published
+
+
+def published_thresholds(deployment: Deployment) -> Thresholds | None:
+    """A deployment of format 1 recorded them nowhere but with its lists."""
+    with deployment.reader() as reader:
+        shards = read_back(deployment, reader, list(range(deployment.manifest.profile.shard_count)))
+    editions = (edition for shard in shards.values() for edition in shard.values())
+    return mode([edition.thresholds for edition in editions] or [None])

@@ -11,6 +11,8 @@ MAX_CLAUSE_BYTES = 2 * MAX_SLOTS * (4 * MAX_WORD + 3) + 32
 MAX_COUNT = 10**9
 MAX_TEXT = 100_000
 MAX_SENTENCE_WORDS = 5_000
+MAX_EXTRACTED_BYTES = 2**20
+"""What one sentence or pair may give. Many verbs that share long slots far outweigh their text."""
 MAX_ALIGNED_WORDS, MAX_LINKS = 1_000, 5_000
 MAX_SOURCE = 1_000
 MAX_METADATA = 100_000

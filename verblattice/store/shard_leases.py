@@ -51,4 +51,5 @@ def caveat(store: Store, shards: Iterable[int]) -> str | None:
         for fault, wording in faults.items()
         if (numbers := [str(shard) for shard, found in standings.items() if found == fault])
     ]
-    return f"This store {' and '.join(parts)}." if parts else None
+    advice = "A replica has the whole corpus: `verblattice serve --kafka HOST:PORT --store NEW`."
+    return f"This store {' and '.join(parts)}. {advice}" if parts else None

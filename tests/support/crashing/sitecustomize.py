@@ -1,7 +1,8 @@
-"""With this folder on PYTHONPATH, the daemon dies at the step that CRASH_AT names."""
+"""With this folder on PYTHONPATH, the daemon dies, or freezes once, where CRASH_AT says."""
 
 import os
 import signal
+import sys
 
 from kafka import KafkaProducer
 
@@ -23,6 +24,11 @@ original = getattr(OWNER, CALL)
 
 def crashing(first, *more, **named):
     is_due = OWNER is not KafkaProducer or f".{STAGE}." in first.config["transactional_id"]
+    if is_due and MOMENT == "frozen":
+        setattr(OWNER, CALL, original)
+        print("freezing", file=sys.stderr, flush=True)
+        os.killpg(0, signal.SIGSTOP)
+        return original(first, *more, **named)
     result = None if is_due and MOMENT == "before" else original(first, *more, **named)
     if is_due:
         os.killpg(0, signal.SIGKILL)
