@@ -30,7 +30,7 @@ def test_a_subscriber_gets_exact_lists_through_kills(cluster, store):
     daemon.stop()
     daemon = cluster.daemon().ready()
     # A later list shows that the daemon has been through whatever it found to do at its start.
-    cluster.send("clauses", [{"verb": "later", "slots": {"OBJ": "one"}, "count": 3}])
+    cluster.send("clauses", random_clauses(12, 200, ["later"]))
     eventually(lambda: cluster.values("pvcc.lists")[-1]["verb"] == "later")
     eventually(lambda: not daemon.metric("dirty_verbs"))
     for topic, before in zip(("pvcc.lists", "pvcc.entries"), published, strict=True):

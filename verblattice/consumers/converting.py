@@ -26,6 +26,8 @@ Converter = Callable[[Iterable[Intake], Tally], Any]
 
 TASK_SIZE = 2**22
 """The characters that a helper process is given at once."""
+BITE_SIZE = 2**14
+"""Clause records are gone over several times, which is faster while they fit the CPU's cache."""
 
 
 class Conversion(NamedTuple):
@@ -89,7 +91,7 @@ def _convert(conversion: Conversion, task: list[Block]) -> Converted:
     done, sample = Converted(), list[Sentence]()
 
     def intakes() -> Iterator[Intake]:
-        for block in task:
+        for block in task if conversion.file_format.needs_language else _in_bites(task):
             intake = _read(conversion, block)
             if conversion.language:
                 sample.extend(own_sentences(intake)[:: 1 + len(sample) // PASSAGE])
@@ -105,6 +107,16 @@ def _convert(conversion: Conversion, task: list[Block]) -> Converted:
     if conversion.language:
         done.foreign = language_fault(sample[:: 1 + len(sample) // PASSAGE], conversion.language)
     return done
+
+
+def _in_bites(task: list[Block]) -> Iterator[Block]:
+    """For text that has a record on each line."""
+    for block in task:
+        rest = block
+        while not rest.overlong and (end := rest.text.find("\n", BITE_SIZE)) > 0:
+            bite, rest = rest.split(end)
+            yield bite
+        yield rest
 
 
 def _read(conversion: Conversion, block: Block) -> Intake:
