@@ -8,6 +8,7 @@ from contextlib import closing
 
 import pytest
 from kafka import KafkaConsumer, TopicPartition
+from kafka.errors import OffsetNotAvailableError
 
 from tests.support.cluster import Cluster
 from tests.support.data import as_lists, oracle_lists, random_clauses, write
@@ -16,7 +17,7 @@ from tests.support.stream import Stream
 from tests.support.texts import as_text, clauses_of, random_sentences
 from tests.support.trees import conllu
 from verblattice.daemon import health
-from verblattice.kafka import connecting
+from verblattice.kafka import clients, connecting
 from verblattice.kafka.broker import Broker
 from verblattice.records.thresholds import Thresholds
 
@@ -198,3 +199,17 @@ def test_a_session_timeout_out_of_bounds_is_explained(cluster):
     cluster.options += ["--session-timeout", 1801]
     words = cluster.daemons.start("--store", cluster.daemons.folder / "s", *cluster.options)
     assert "group.max.session.timeout.ms" in words.last_words()
+
+
+def test_offsets_are_asked_for_again_while_a_new_leader_catches_up(cluster, monkeypatch):
+    admin, topic = cluster.admin(), cluster.prefix + "any"
+    admin.create_topics({topic: {"num_partitions": 1}}, wait_for_metadata=True)
+    cluster.send("any", [b"one"])
+
+    def refuse_once(_):
+        monkeypatch.undo()
+        raise OffsetNotAvailableError
+
+    monkeypatch.setattr(admin, "list_partition_offsets", refuse_once)
+    partition = TopicPartition(topic, 0)
+    assert clients.offsets(admin, [partition], "latest") == {partition: 1}

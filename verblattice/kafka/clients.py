@@ -8,7 +8,12 @@ from typing import Any, NamedTuple
 
 from kafka import KafkaConsumer, KafkaProducer, TopicPartition
 from kafka.admin import OffsetSpec
-from kafka.errors import KafkaTimeoutError
+from kafka.errors import (
+    KafkaTimeoutError,
+    LeaderNotAvailableError,
+    NotLeaderForPartitionError,
+    OffsetNotAvailableError,
+)
 from kafka.structs import OffsetAndMetadata
 
 from verblattice.kafka import connecting
@@ -18,6 +23,7 @@ from verblattice.kafka.connecting import CALL_SECONDS, CONNECT_SECONDS, within
 PATIENCE_SECONDS = 180
 """Long enough for a dead writer's open transaction to time out."""
 SENDS_IN_FLIGHT = 20_000
+_WHILE_LEADERS_CHANGE = LeaderNotAvailableError, NotLeaderForPartitionError, OffsetNotAvailableError
 
 
 class Message(NamedTuple):
@@ -119,9 +125,13 @@ def offsets(
     administrator: Any, partitions: list[TopicPartition], end: str
 ) -> dict[TopicPartition, int]:
     """`end` is "earliest" or "latest"; the latest counts open transactions too."""
-    found = within(
-        CALL_SECONDS,
-        administrator.list_partition_offsets,
-        dict.fromkeys(partitions, OffsetSpec[end.upper()]),
-    )
-    return {partition: found[partition].offset for partition in partitions}
+    wanted = dict.fromkeys(partitions, OffsetSpec[end.upper()])
+    deadline = time.monotonic() + CALL_SECONDS
+    while True:
+        try:
+            found = within(CALL_SECONDS, administrator.list_partition_offsets, wanted)
+            return {partition: found[partition].offset for partition in partitions}
+        except _WHILE_LEADERS_CHANGE:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.2)
