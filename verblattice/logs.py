@@ -30,6 +30,10 @@ class _Formatter(logging.Formatter):
         return printable(f"{time.astimezone():%H:%M:%S} {level:7} {event}{pairs}")
 
 
+def default_format() -> LogFormat:
+    return "text" if sys.stderr.isatty() else "json"
+
+
 def configure(log_format: LogFormat) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_Formatter(log_format))

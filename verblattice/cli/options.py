@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 import typer
 from typer import Option
 
+from verblattice import logs
 from verblattice.consumers.sources import Sources
 from verblattice.errors import VerblatticeError
 from verblattice.kafka.broker import Broker, Mechanism
@@ -47,9 +48,7 @@ Interval = Annotated[
 Memory = Annotated[
     str, setting("memory", "The budget for lattices kept in memory.", metavar="SIZE")
 ]
-LogFormat = Annotated[
-    Literal["text", "json"] | None, setting("log-format", "Default: text on a terminal.")
-]
+LogFormat = Annotated[logs.LogFormat | None, setting("log-format", "Default: text on a terminal.")]
 Encoding = Annotated[str, setting("encoding", "The files' text encoding, such as latin2.")]
 All = Annotated[bool, Option("--all", help="The whole list, not only its top 20.")]
 Method = Annotated[

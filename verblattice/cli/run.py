@@ -1,4 +1,3 @@
-import sys
 import tomllib
 from contextlib import nullcontext
 from functools import partial
@@ -96,7 +95,7 @@ def run(
             "give one of the two", param_hint="--kafka HOST:PORT or --watch DIR"
         )
     settings = Settings(store, counting, http, interval, size_in_bytes(memory), listed(http_hosts))
-    log_format = log_format or ("text" if sys.stderr.isatty() else "json")
+    log_format = log_format or logs.default_format()
     logs.configure(log_format)
     from verblattice.daemon import loop
 

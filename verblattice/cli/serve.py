@@ -1,5 +1,4 @@
 import signal
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -52,7 +51,7 @@ def serve(
         return
     counting = Counting(max_vertices=max_vertices)
     settings = Settings(store, counting, http, interval, size_in_bytes(memory), listed(http_hosts))
-    logs.configure(log_format or ("text" if sys.stderr.isatty() else "json"))
+    logs.configure(log_format or logs.default_format())
     from verblattice.daemon import loop
     from verblattice.daemon.replica import ReplicaFeed
 
