@@ -46,6 +46,16 @@ def test_all_starts_while_a_broker_is_frozen(cluster, tmp_path):
     assert {len(p["replica_nodes"]) for topic in ours for p in topic["partitions"]} == {3}
 
 
+def test_commands_outlast_the_moment_at_which_a_broker_freezes(cluster, tmp_path):
+    cluster.daemon().ready()
+    clauses = [random_clauses(seed, 50) for seed in range(3)]
+    for number, node in enumerate(cluster.broker.nodes):
+        node.freeze()
+        cli("send", write(tmp_path / f"file{number}", clauses[number]), *cluster.options)
+        cluster.broker.start()
+    cluster.await_lists(oracle_lists([clause for some in clauses for clause in some]), 120)
+
+
 def test_nothing_is_lost_doubled_or_stale(cluster, tmp_path):
     def start(name):
         if name == "r":

@@ -117,6 +117,19 @@ def test_one_large_verb_is_in_hand_at_a_time(store, monkeypatch):
     assert events == ["built", "saved"] * 6
 
 
+def test_verbs_of_long_words_are_read_one_at_a_time(store, monkeypatch):
+    monkeypatch.setattr(worker, "SLICE_BYTES", 200_000)
+    events, read, save = [], Job.__init__, Job.save
+    monkeypatch.setattr(Job, "__init__", lambda *given: events.append("read") or read(*given))
+    monkeypatch.setattr(Job, "save", lambda *given: events.append("saved") or save(*given))
+    slots = [{f"{n:0200}": f"{n:0200}"} for n in range(200)]
+    pipeline = Pipeline(store, 0, [])
+    pipeline.add([{"verb": f"v{n}", "slots": one} for n in range(6) for one in slots])
+    pipeline.worker.catch_up()
+    pipeline.close()
+    assert events == ["read", "saved"] * 6
+
+
 def test_a_lattice_that_is_taken_out_still_counts():
     def loaded():
         return Loaded(job.counts_type(Kind.PVCC).empty(0), None)

@@ -6,6 +6,7 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import msgspec
 import pytest
 from kafka import KafkaConsumer, TopicPartition
 from kafka.errors import OffsetNotAvailableError
@@ -16,9 +17,15 @@ from tests.support.programs import COMMAND, cli, eventually, records
 from tests.support.stream import Stream
 from tests.support.texts import as_text, clauses_of, random_sentences
 from tests.support.trees import conllu
+from verblattice.consumers.messages import MessageReader
+from verblattice.consumers.route import Router
 from verblattice.daemon import health
 from verblattice.kafka import clients, connecting
 from verblattice.kafka.broker import Broker
+from verblattice.kafka.topics import LEAST_MESSAGE_BYTES
+from verblattice.records.intake import Tally
+from verblattice.records.profile import Profile
+from verblattice.records.rules import Rules
 from verblattice.records.thresholds import Thresholds
 
 pytestmark = pytest.mark.slow
@@ -110,7 +117,7 @@ def test_subscribe_notices_tombstones_that_expired_unread(cluster, tmp_path):
 
 
 def test_a_sentence_of_thousands_of_clauses_stops_nothing(cluster, store):
-    cluster.daemon("--language", "en").ready()
+    daemon = cluster.daemon("--language", "en").ready()
     words = ["good/ADJ/0/root"]
     for letter in "abcdefg":
         words += [f"{letter * 190}/ADP/{len(words) + 2}/case", f"{letter * 199}/NOUN/1/obl"]
@@ -118,6 +125,19 @@ def test_a_sentence_of_thousands_of_clauses_stops_nothing(cluster, store):
     eventually(lambda: records("documents", "--store", store))
     Stream(cluster).more().settles()
     assert not cluster.messages("dead-letters")
+    assert daemon.metric("records_skipped_total") == 1
+
+
+def test_the_largest_messages_of_clauses_give_batches_that_any_service_takes():
+    router = Router(Profile(shards=1).settled(), Rules(), Tally())
+    reader = MessageReader("clauses", router.profile, 1)
+    message = json.dumps([{"verb": "v", "slots": {}, "text": f"{n:x}"} for n in range(90_000)])
+    for _ in range(3):
+        for intake in reader.read(message.encode()):
+            router.add(intake)
+    batches = router.batches()
+    assert sum(chunk.records for batch in batches for chunk in batch.chunks) == 270_000
+    assert max(len(msgspec.msgpack.encode(batch)) for batch in batches) < LEAST_MESSAGE_BYTES
 
 
 def test_input_that_is_held_up_shows(cluster):

@@ -12,11 +12,15 @@ def carry(store: StorePath, broker: Broker | None) -> None:
 
     The store is left as it is. If this is interrupted, run it again.
     """
+    from verblattice.kafka.patience import Patience
     from verblattice.pipeline.carrying import carry
     from verblattice.store.store import Store
 
-    with Store(store) as opened, progress_bars() as progress:
-        records, lacking = carry(opened, required(broker), progress)
+    patience = Patience()
+    while True:
+        with patience, Store(store) as opened, progress_bars() as progress:
+            records, lacking = carry(opened, required(broker), progress)
+            break
     say(f"Carried {counted(records, 'records')}.")
     if lacking:
         shards = ", ".join(map(str, lacking))

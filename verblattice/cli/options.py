@@ -269,13 +269,15 @@ def required(broker: Broker | None) -> Broker:
     return broker
 
 
+def is_typed(context: typer.Context, name: str) -> bool:
+    """Whether the option is on the command line, and not in the environment or the settings."""
+    source = context.get_parameter_source(name)
+    return source is not None and source.name == "COMMANDLINE"
+
+
 def one_of(context: typer.Context, store: Path | None, broker: Broker | None) -> Path | Broker:
     """The environment may name both, for a daemon. Then the command line decides, or else Kafka."""
-    typed = [
-        name
-        for name in ("store", "kafka")
-        if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE"
-    ]
+    typed = [name for name in ("store", "kafka") if is_typed(context, name)]
     if len(typed) == 2 or not (chosen := store if typed == ["store"] else broker or store):
         raise typer.BadParameter(
             "give one of the two", param_hint="--store DIR or --kafka HOST:PORT"

@@ -32,10 +32,15 @@ def send(
     What was sent before is not sent again, so an interrupted send can simply be repeated.
     """
     from verblattice.consumers.files import FileReader
+    from verblattice.kafka.patience import Patience
     from verblattice.kafka.sending import KafkaSink
 
     files, request = sources.some_files(), Profile.requested(language)
-    with KafkaSink.opened(required(broker), request) as sink, progress_bars() as progress:
-        reader = FileReader(sink, report, replace(sources, as_sentences=as_sentences))
-        reader.read_all(files, progress)
+    patience = Patience()
+    while True:
+        with patience, KafkaSink.opened(required(broker), request) as sink, progress_bars() as show:
+            patience.may_repeat = all(file.is_rereadable() for file in files)
+            reader = FileReader(sink, report, replace(sources, as_sentences=as_sentences))
+            reader.read_all(files, show)
+            break
     conclude(reader.summary, "Sent")

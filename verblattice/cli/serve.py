@@ -17,6 +17,7 @@ from verblattice.cli.options import (
     StorePath,
     broker_options,
     including,
+    is_typed,
     listed,
     size_in_bytes,
 )
@@ -45,8 +46,7 @@ def serve(
     ledger, and publishes nothing. Without, it only reads.
     """
     # A daemon's environment names its Kafka, and does not ask for a replica.
-    source = context.get_parameter_source("kafka")
-    if not (broker and source and source.name == "COMMANDLINE"):
+    if not (broker and is_typed(context, "kafka")):
         _serve_store(store, http, listed(http_hosts))
         return
     counting = Counting(max_vertices=max_vertices)

@@ -38,6 +38,8 @@ from verblattice.records.sentence import Sentence
 
 PIECE_SENTENCES = 256
 """A corrected lemma has each piece that holds it extracted again, so pieces are kept small."""
+CLAUSES_BYTES = 2**21
+"""What a batch takes at once. One that is nearly full then still fits the smallest message."""
 
 _encode = msgspec.msgpack.Encoder().encode
 
@@ -106,19 +108,24 @@ class Router:
         return piece
 
     def _add_clauses(self, intake: Intake) -> None:
-        piece, builder = self._piece(intake, "clauses"), self.builder
         leave_free(intake, self._free_fillers)
         columns = intake.columns = intake.columns or ClauseColumns.of(intake.clauses)
+        examples = [_encode(Example(c.text, c.source)) for c in columns.cited.values()]
+        size = len("".join(columns.verbs).encode()) + sum(map(len, columns.contents))
+        if size + sum(map(len, examples)) + ORIGIN.size * len(columns.verbs) > CLAUSES_BYTES:
+            for half in intake.halves():
+                self._add_clauses(half)
+            return
+        piece, builder = self._piece(intake, "clauses"), self.builder
         places = np.fromiter(intake.places, np.uint64) if intake.places else NO_MARK
         rows = np.zeros(len(intake.clauses), ORIGINS)
         rows["mark"], rows["piece"], rows["count"] = places, piece.number, columns.counts
         rows["example"], rows["analysis"] = NO_EXAMPLE, READY_MADE
         if columns.cited:
-            examples = [_encode(Example(c.text, c.source)) for c in columns.cited.values()]
             shards = (builder.shard_of(clause.verb) for clause in columns.cited.values())
             rows["example"][list(columns.cited)] = list(map(builder.add_example, shards, examples))
             rows["citation"][list(columns.cited)] = list(map(small_digest, examples))
-        builder.add_clauses(columns.verbs, rows.tobytes(), columns.contents)
+        builder.add_clauses(columns.verbs, rows.tobytes(), columns.contents, size)
         piece.count_clauses(sum(columns.counts))
 
     def _add_sentence(self, piece: OpenPiece, sentence: Sentence, digest: int) -> None:

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 from verblattice.daemon.health import Health
@@ -44,7 +45,6 @@ class Daemon:
     def note_progress(self, stage: str, lag: int, has_moved: bool) -> None:
         self.health.note_progress(stage, lag, has_moved)
         self.metrics.lag.labels(stage).set(lag)
-        self.metrics.stalled.labels(stage).set_function(lambda: self.health.stalled_seconds(stage))
 
 
 class Feed(Protocol):
@@ -74,6 +74,8 @@ def run(settings: Settings, open_feed: Callable[[Daemon], AbstractContextManager
     ):
         store.amend(thresholds=settings.counting.thresholds(store.about.thresholds))
         metrics.ready.set_function(lambda: not health.troubles)
+        for stage in ("input", "ledger"):
+            metrics.stalled.labels(stage).set_function(partial(health.stalled_seconds, stage))
         metrics.store_size.set_function(store.size)
         metrics.disk_free.set_function(lambda: shutil.disk_usage(store.path).free)
         with open_feed(Daemon(settings, store, metrics, health, stopping)) as feed:

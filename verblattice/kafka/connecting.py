@@ -44,6 +44,14 @@ _SETUP_TIMEOUTS = {
 _LOGIN_ERRORS = (SaslAuthenticationFailedError, UnsupportedSaslMechanismError)
 
 
+class UnreachableError(KafkaTimeoutError):
+    """No first connection could be made."""
+
+
+class PassingError(VerblatticeError):
+    """Kafka was there, and then failed as it does while one of its brokers drops out."""
+
+
 def within(seconds: float, call: Callable[..., T], *arguments: Any) -> T:
     """With the broker away, many calls block for ever. A client that timed out must be closed."""
     outcome: Future[T] = Future()
@@ -87,7 +95,9 @@ def explained(broker: Broker) -> Iterator[None]:
     try:
         yield
     except KafkaError as error:
-        raise VerblatticeError(explain(broker, error)) from None
+        may_pass = error.retriable or isinstance(error, KafkaTimeoutError)
+        is_passing = may_pass and not isinstance(error, UnreachableError)
+        raise (PassingError if is_passing else VerblatticeError)(explain(broker, error)) from None
 
 
 def admin(broker: Broker) -> AbstractContextManager[Any]:
@@ -192,7 +202,7 @@ def _connected(kind: Callable[..., T], options: Any, address: str) -> T:
         if isinstance(causes.cause, _LOGIN_ERRORS):
             raise causes.cause from None
         timed_out = isinstance(error, KafkaTimeoutError)
-        raise KafkaTimeoutError(_root_cause(causes.cause)) if timed_out else error from None
+        raise UnreachableError(_root_cause(causes.cause)) if timed_out else error from None
     finally:
         logging.getLogger("kafka.net.manager").removeHandler(causes)
 

@@ -14,6 +14,7 @@ from verblattice.kafka import connecting
 from verblattice.kafka.broker import Broker
 from verblattice.kafka.clients import Reader
 from verblattice.kafka.deployment import Deployment
+from verblattice.kafka.patience import Patience
 from verblattice.records.batch import Kind
 from verblattice.records.published import RECORD_TYPES, Construction, Pvcc, VerbList, Vpc
 
@@ -70,27 +71,38 @@ def subscribe(
     broker: Broker, verbs: Collection[str], follow: bool
 ) -> Iterator[tuple[Kind, VerbList[Any]]]:
     """The current lists of these verbs, or of all; then, if `follow`, each change as it comes."""
-    with _outputs(broker, verbs, follow) as outputs, outputs.deployment.reader(200) as reader:
-        # An empty list only tells those who hold an earlier one that nothing is left.
-        yield from (pair for pair in outputs.lists(outputs.read(reader, "lists")) if pair[1].total)
-        while follow:
-            yield from outputs.lists(reader.more())
+    patience, is_first = Patience(), True
+    while True:
+        with patience, _outputs(broker, verbs, follow) as outputs:
+            with outputs.deployment.reader(200) as reader:
+                current = outputs.lists(outputs.read(reader, "lists"))
+                # An empty list only tells those who hold an earlier one that nothing is left.
+                yield from (pair for pair in current if pair[1].total or not is_first)
+                is_first = False
+                while follow:
+                    yield from outputs.lists(reader.more())
+            return
 
 
 def subscribe_to_entries(
     broker: Broker, verbs: Collection[str], follow: bool
 ) -> Iterator[tuple[Kind, Construction]]:
-    """Every construction, and then each change. One that is removed has the frequency 0.
+    """Every construction, and then each change. One that is removed has the frequency 0."""
+    held, patience = defaultdict[Place, set[bytes]](set), Patience()
+    while True:
+        with patience, _outputs(broker, verbs, follow) as outputs:
+            yield from _entry_changes(outputs, held, follow)
+            return
 
-    A tombstone that expired unread leaves us with more entries than the verb's list has in all.
+
+def _entry_changes(
+    outputs: _Outputs, held: dict[Place, set[bytes]], follow: bool
+) -> Iterator[tuple[Kind, Construction]]:
+    """A tombstone that expired unread leaves us with more entries than the verb's list has in all.
+
     Then the entries are read again from the start, to find which are gone.
     """
-    held: dict[Place, set[bytes]] = defaultdict(set)
-    with (
-        _outputs(broker, verbs, follow) as outputs,
-        outputs.deployment.reader(200) as lists,
-        outputs.deployment.reader() as entries,
-    ):
+    with outputs.deployment.reader(200) as lists, outputs.deployment.reader() as entries:
         news, totals = outputs.read(lists, "lists"), dict[Place, int]()
         while True:
             totals |= {(kind, one.verb): one.total for kind, one in outputs.lists(news)}

@@ -20,6 +20,8 @@ from verblattice.store.verb_state import Edition, VerbKey, VerbState, put_state
 
 RECORD_BYTES, VERTEX_BYTES = 450, 60
 """About what an ordinary record takes while its verb is worked on, and what a vertex takes."""
+CONTENT_COPIES = 3
+"""A record's words are held as read, in the lattice, and in its snapshot."""
 VERTICES_A_RECORD = 4
 """Ordinary records seldom add more."""
 SURPRISE_VERTICES = 200_000
@@ -45,9 +47,10 @@ def _empty_bytes(kind: Kind) -> int:
 
 def expected_bytes(state: VerbState, since: Edition | None, is_kept: bool) -> int:
     """What a job will need on top of what is in memory, as far as is known before it reads."""
+    each = max(RECORD_BYTES, CONTENT_COPIES * state.content_bytes // (state.records or 1))
     if is_kept:
-        return (state.records - (since.revision if since else 0)) * RECORD_BYTES
-    return max(state.records * RECORD_BYTES, state.size * VERTEX_BYTES)
+        return (state.records - (since.revision if since else 0)) * each
+    return max(state.records * each, state.size * VERTEX_BYTES)
 
 
 @dataclass(slots=True)

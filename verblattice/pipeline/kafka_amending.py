@@ -10,6 +10,7 @@ from verblattice.kafka.archive import KafkaArchive
 from verblattice.kafka.broker import Broker
 from verblattice.kafka.clients import Transactor
 from verblattice.kafka.deployment import LEDGER
+from verblattice.kafka.patience import Patience
 from verblattice.pipeline import reextracting
 from verblattice.pipeline.carrying import TRANSACTION_SECONDS
 from verblattice.pipeline.following import store_messages
@@ -23,11 +24,20 @@ COMMIT_BYTES = 2**23
 
 
 def remove(broker: Broker, selection: Selection, dry_run: bool) -> list[Listing]:
-    with KafkaArchive.opened(broker, None) as archive:
-        return removing.remove(archive, selection, dry_run)
+    patience = Patience()
+    while True:
+        with patience, KafkaArchive.opened(broker, None) as archive:
+            return removing.remove(archive, selection, dry_run)
 
 
 def reextract(broker: Broker, lemmas: Corrections | None, progress: Progress) -> Reextraction:
+    patience = Patience()
+    while True:
+        with patience:
+            return _reextract(broker, lemmas, progress)
+
+
+def _reextract(broker: Broker, lemmas: Corrections | None, progress: Progress) -> Reextraction:
     """It reads the ledger's words shard into a temporary store, and writes to the ledger."""
     with KafkaArchive.opened(broker, None) as archive, tempfile.TemporaryDirectory() as folder:
         deployment = archive.deployment

@@ -42,6 +42,7 @@ class Metrics:
         )
         self.refused_files = gauge("refused_files", "Files in the watched folder that are refused.")
         self.extracted = counter("records_extracted", "What parsed text gave.", "kind")
+        self.skipped = counter("records_skipped", "Sound input that gave nothing.", "cause")
         self.lag = gauge("consumer_lag", "Kafka offsets still to read.", "stage")
         self.stalled = gauge("stalled_seconds", "Time with work waiting and none done.", "stage")
         self.ready = gauge("ready", "1 when input flows and every owned shard is caught up.")
@@ -81,6 +82,7 @@ class Metrics:
             (self.taken, tally.taken),
             (self.refused, tally.refused),
             (self.extracted, tally.extracted),
+            (self.skipped, tally.skipped),
             (self.known, +tally.known),
         ):
             for label, count in counts.items():

@@ -73,11 +73,14 @@ class Builder:
         self._contents.append(content)
         self.size += ORIGIN.size + len(content)
 
-    def add_clauses(self, verbs: Iterable[str], origins: bytes, contents: list[bytes]) -> None:
-        """Ready-made ones. They take about the room of their input, and so never fill it."""
+    def add_clauses(
+        self, verbs: Iterable[str], origins: bytes, contents: list[bytes], size: int
+    ) -> None:
+        """Ready-made ones, with about the bytes that their verbs and contents take."""
         self._logs.extend(map(self._numbers[Kind.PVCC].__getitem__, verbs))
         self._origins += origins
         self._contents += contents
+        self.size += len(origins) + size
 
     def add_example(self, shard: int, packed: bytes) -> int:
         """Returns its number in the batch. Clauses in a row that have the same one share it."""

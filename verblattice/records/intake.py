@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from verblattice.records.alignment import Alignment, AlignmentRecord
@@ -43,6 +43,12 @@ class Intake:
         records = self.sentences or self.alignments
         self.digests = self.digests or [record.digest() for record in records]
         return zip(records, self.digests, strict=True)
+
+    def halves(self) -> Iterator["Intake"]:
+        """Of one that has clauses."""
+        middle = len(self.clauses) // 2
+        for half in (slice(middle), slice(middle, None)):
+            yield replace(self, clauses=self.clauses[half], places=self.places[half], columns=None)
 
     def records(self) -> list[Any]:
         return getattr(self, topic) if (topic := self.topic()) else []

@@ -68,6 +68,7 @@ def _append_records(cursors: Cursors, totals: Totals, batches: list[Batch], done
         header = state.last_chunk, state.records, key.kind, size
         log.put_chunk(cursors, shard, totals.chunks, header, origins, contents)
         state.last_chunk, state.records = totals.chunks, state.records + size
+        state.content_bytes += len(contents)
         if state.suspended_at and key in done.reduced:
             state.suspended_at = 0  # What made it too large may be gone.
         put_state(cursors, key, state)

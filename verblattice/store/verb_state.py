@@ -52,6 +52,8 @@ class VerbState(Struct, array_like=True, gc=False):
     """The limit that it has outgrown, if any."""
     tail: int = 0
     """The records added or withdrawn since its snapshot."""
+    content_bytes: int = 0
+    """Of its log. It tells of long words before they are read."""
 
     def is_present(self) -> bool:
         """A verb whose records were all withdrawn keeps its state, but is in no answer."""
