@@ -24,6 +24,7 @@ BENCHMARKS = {
     "budget": clauses.small_budget,
     "kafka-1": streaming.one_a_message,
     "kafka-500": streaming.many_a_message,
+    "replica": streaming.replica,
     "live": live.kept_current,
     "commands": commands.short,
     "growth": commands.growth,

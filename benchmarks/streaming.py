@@ -76,3 +76,21 @@ def many_a_message(bench: Bench) -> Iterator[Figure]:
     against = f"{BATCHED / stored / from_file:.0%} of `ingest`'s {from_file:,.0f}/s"
     yield Figure("Kafka to LMDB, 500 clauses a message", f"{BATCHED / stored:,.0f}/s", against)
     yield Figure("  with every list published too", f"{BATCHED / published:,.0f}/s")
+
+
+def replica(bench: Bench) -> Iterator[Figure]:
+    """`send`, and then a new replica, each against `ingest` of the same file."""
+    corpus = bench.corpus(BATCHED)
+    ingest = run("ingest", corpus, "--store", bench.fresh("file")).seconds
+    with deployment(bench) as cluster:
+        sent = run("send", corpus, *cluster.options).seconds
+        drained(cluster, BATCHED)
+        started, follower = time.perf_counter(), cluster.replica()
+        eventually(lambda: follower.is_ready() and not follower.metric("dirty_verbs"), 600)
+        caught_up = time.perf_counter() - started
+    for what, taken in (
+        ("`send`", sent),
+        ("A new replica, until every list is current", caught_up),
+    ):
+        against = f"{taken / ingest:.2f} × the time of `ingest`, {ingest:.1f} s"
+        yield Figure(f"{what}, {BATCHED:,} clauses", f"{taken:.1f} s", against)

@@ -27,7 +27,7 @@ class Patience:
         now = time.monotonic()
         self._failures = [failure for failure in self._failures if failure > now - WINDOW_SECONDS]
         if isinstance(error, PassingError) and self.may_repeat and len(self._failures) < RETRIES:
-            logger.warning("%s. Starting again; nothing counts twice.", error)
+            logger.warning("Starting again, which counts nothing twice, after this: %s", error)
             self._failures.append(now)
             return True
         return False
