@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+MODELS := en_core_web_sm de_core_news_sm
 
-.PHONY: demo test test-slow lint bench
+.PHONY: models demo test test-slow lint bench
 
 demo: .venv/product
 	@$(BIN)/python demo/run.py
@@ -11,6 +12,9 @@ test: .venv/tools
 
 test-slow: .venv/tools
 	$(BIN)/pytest --numprocesses 2 -m slow
+
+# spaCy's, for the tests of raw text. Its own command fetches them where conda-forge's are not at hand.
+models: .venv/models
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -29,4 +33,13 @@ bench: .venv/tools
 
 .venv/tools: .venv/product
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
+	@touch $@
+
+.venv/models: .venv/tools
+ifneq ($(shell command -v micromamba),)
+	micromamba create --quiet --yes --no-deps -c conda-forge -p "$(CURDIR)/.venv/spacy" $(MODELS:%=spacy-model-%)
+	echo "$(CURDIR)/.venv/spacy" > "$$($(BIN)/python -c 'import site; print(site.getsitepackages()[0])')/spacy-models.pth"
+else
+	for model in $(MODELS); do $(BIN)/python -m spacy download $$model || exit; done
+endif
 	@touch $@

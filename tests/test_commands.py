@@ -92,9 +92,9 @@ def test_new_thresholds_rank_the_store_anew(store, tmp_path):
 
 
 def test_corpus_text_cannot_drive_the_terminal(store, tmp_path):
-    clauses = [{"verb": "v", "slots": {"a": "\x1b[2J\t\n", "b": str(n)}} for n in range(5)]
+    clauses = [{"verb": "v", "slots": {"a": "\x1b[2J\t\n.", "b": str(n)}} for n in range(5)]
     Corpus(store).ingest(write(tmp_path / "in", clauses))
-    assert cli("pvcc", "--store", store).stdout == "v + a:\\x1b[2J\\t\\n + b   5\n"
+    assert cli("pvcc", "--store", store).stdout == "v + a:\\x1b[2J\\t\\n. + b   5\n"
 
 
 def test_each_failure_is_one_line(store, tmp_path):
@@ -105,7 +105,7 @@ def test_each_failure_is_one_line(store, tmp_path):
     assert "no such file" in failure("ingest", tmp_path / "missing", "--store", store)
     assert "no store" in failure("pvcc", "--store", store)
     assert "cannot reach Kafka" in failure("send", SAMPLE, "--kafka", f"127.0.0.1:{free_port()}")
-    (tmp_path / "prose").write_text("Once upon a time\n")
+    (tmp_path / "prose").write_text("<html>\n")
     assert "no known format" in failure("ingest", tmp_path / "prose", "--store", store)
     cli("ingest", SAMPLE, "--store", store)
     assert "--shards 8, not 3" in failure("ingest", SAMPLE, "--store", store, "--shards", 3)

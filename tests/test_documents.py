@@ -342,17 +342,17 @@ def test_corrections_reach_translations(store, tmp_path):
     corpus, pairs = Corpus(store), [pair for pair, _ in random_pairs(3, 300)]
     corpus.ingest(write(tmp_path / "pairs", pairs), language="en")
     before = corpus.vpcs("wake")
-    corpus.reextract(save(tmp_path / "table", "despertar\tdespertarse\tes\n"))
+    corpus.reextract(save(tmp_path / "table", "despertar\tespabilar\tes\n"))
     assert [
         (v.frequency, {(t.language, t.lemma) for t in v.translations}) for v in corpus.vpcs("wake")
-    ] == [(v.frequency, {("es", "despertarse"), ("pt", "despertar")}) for v in before]
+    ] == [(v.frequency, {("es", "espabilar"), ("pt", "despertar")}) for v in before]
 
 
 def test_newer_rules_reach_what_is_stored(corpus, monkeypatch):
     from verblattice.clauses import slots
 
     monkeypatch.setattr(rules, "RULES_VERSION", rules.RULES_VERSION + 1)
-    monkeypatch.delitem(slots._RULES, "obl")
+    monkeypatch.delitem(slots.OF_A_VERB, "obl")
     assert corpus.status().outdated == 2
     assert corpus.reextract().documents == 2
     clauses = [c | {"slots": dict(list(c["slots"].items())[:2])} for c in clauses_of(A, B)]

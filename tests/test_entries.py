@@ -120,7 +120,7 @@ def test_the_papers_figure_4(store):
 
 @pytest.mark.parametrize(("ending", "dialect"), [("csv", "excel"), ("tsv", "excel-tab")])
 def test_a_spreadsheet_gets_text(store, tmp_path, ending, dialect):
-    verbs = ["=1+1", "@x", "-2", "1/2", "true", 'hú"z,\t', "\x1b[2J"]
+    verbs = ["=1+1", "@x", "-2", "1/2", "true", 'hú"z,\t.', "\x1b[2J"]
     clauses = [{"verb": verb, "slots": {"a": str(n)}} for verb in verbs for n in range(3)]
     Corpus(store).ingest(write(tmp_path / "in", clauses))
     cli("export", tmp_path / f"out.{ending}", "--store", store)
@@ -135,7 +135,7 @@ def test_a_spreadsheet_gets_text(store, tmp_path, ending, dialect):
         "'-2",
         "'1/2",
         "'true",
-        'hú"z,\\t',
+        'hú"z,\\t.',
         "'\\x1b[2J",
     }
     assert "\t=" not in cli("pvcc", "--store", store, "--output", "tsv").stdout

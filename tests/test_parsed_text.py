@@ -37,7 +37,7 @@ def clauses(path, *options, status=0):
         ("one-word-range.conllu", ["gehen + SBJ + zu:markt"], ""),
         ("newline-token.conllu", [HAY], "newline-token.conllu:6: refused"),
         ("feats-without-equals.conllu", GERMAN[1:], ""),
-        ("u2028-in-form.conllu", ["eat + SBJ:goat + OBJ:hay\u2028bales", BREAD], ""),
+        ("u2028-in-form.conllu", ["eat + SBJ:goat + OBJ:hay bales", BREAD], ""),
         ("space-in-lemma.conllu", ["ăn + SBJ:trẻ + OBJ:bánh mì"], ""),
         ("spacy-labels.conllu", ["take + SBJ:cook + OBJ:care + of:knife"], ""),
         ("global-columns.cupt", ["take + SBJ:hiker + OBJ:walk"], ""),
@@ -97,10 +97,9 @@ def test_a_damaged_sentence_costs_only_itself(tmp_path, damaged, line, cause):
     [
         ("a=_/NOUN/2/nsubj b=_/VERB/0/root", "no lemmas"),
         ("a/NOUN/_/_ b/VERB/_/_", "no dependency trees"),
-        ("a/NOUN/2/sb b/VERB/0/ROOT", "spaCy's German"),
-        ("a/NOUN/2/subj b/VERB/0/root", "SUD"),
+        ("a/NOUN/2/comp:obj b/VERB/0/root", "SUD"),
         ("a/NOUN/2/k1 b/VERB/0/main", "scheme is unknown"),
-        ("a/NN/2/nsubj b/VBZ/0/root", "no universal POS tags"),
+        ("a/k1/2/nsubj b/k5/0/root", "no universal, Penn or STTS tags"),
     ],
 )
 def test_a_file_that_would_give_junk_is_refused(store, tmp_path, sentence, cause):

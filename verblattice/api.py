@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from verblattice import languages
 from verblattice.consumers.sources import Sources
 from verblattice.errors import VerblatticeError
 from verblattice.kafka.broker import Broker
@@ -63,6 +64,8 @@ class Corpus:
         date: str | datetime.date | None = None,
         replace: str | Path | Iterable[str | Path] = (),
         anyway: bool = False,
+        parser: str | None = None,
+        columns: str | None = None,
     ) -> "Summary":
         """As `verblattice ingest`. A refused record is a warning; a refused file raises."""
         from verblattice.pipeline.ingest import ingest
@@ -79,6 +82,8 @@ class Corpus:
             Description.requested(date, meta),
             _several(replace),
             anyway,
+            columns=columns,
+            model=parser,
         )
         with _one_at_a_time:
             summary = ingest(self.path, sources, counting, _warn, _no_progress)
@@ -156,14 +161,19 @@ class Corpus:
         group_first: bool = False,
         min_frequency: int = 5,
         known: str | Path | None = None,
+        list_encoding: str = "utf-8",
     ) -> list[Vpc]:
         """As `verblattice vpc --all`."""
         from verblattice.formats.word_list import known_vpcs
-        from verblattice.views.vpcs import vpcs
+        from verblattice.views.vpcs import vpcs, why_none_known
 
-        dictionary = known_vpcs(known) if known else None
         with self._store(Kind.VPC, verb) as store:
-            return vpcs(store, verb, None, method, group_first, min_frequency, dictionary)
+            its_language = languages.language(store.about.profile.language)
+            listed = known_vpcs(known, its_language, list_encoding) if known else None
+            found = vpcs(store, verb, None, method, group_first, min_frequency, listed)
+        if listed and (doubt := why_none_known(found, listed)):
+            warnings.warn(doubt, stacklevel=2)
+        return found
 
     def entry(self, verb: str) -> Entry:
         """As `verblattice entry`."""
@@ -185,6 +195,8 @@ class Corpus:
         method: Method = "default",
         idioms: str | Path | None = None,
         own_idioms: bool = False,
+        list_encoding: str = "utf-8",
+        parser: str | None = None,
     ) -> list[Verdict]:
         """As `verblattice validate`."""
         from verblattice.consumers.candidates import candidates_in, matcher
@@ -193,10 +205,11 @@ class Corpus:
 
         summary = Summary()
         with self._store() as store:
-            judge, finder = Judge(store), matcher(store, idioms) if idioms or own_idioms else None
+            judge, sources = Judge(store), Sources(files, model=parser)
+            finder = matcher(store, idioms, list_encoding) if idioms or own_idioms else None
             if doubt := judge.caveat():
                 warnings.warn(doubt, stacklevel=2)
-            found = candidates_in(store.about, Sources(files), finder, _warn, summary)
+            found = candidates_in(store.about, sources, finder, _warn, summary)
             verdicts = [verdict for some in found for verdict in judge.verdicts(some, method)]
         _raise_failures(summary)
         return verdicts
@@ -230,6 +243,8 @@ def _no_progress(*_: object) -> None:
 
 
 def _raise_failures(summary: "Summary") -> None:
+    for remark in summary.lacks:
+        warnings.warn(remark, stacklevel=3)
     if summary.failures:
         raise VerblatticeError("; ".join(summary.failures))
 

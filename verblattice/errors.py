@@ -21,3 +21,7 @@ class UnknownVerbError(VerblatticeError):
 
 class StoreError(VerblatticeError):
     """The store itself has failed, so no other input would fare better."""
+
+
+class UnparsedError(VerblatticeError):
+    """A file seems to be raw text, and there is no parser."""

@@ -82,7 +82,7 @@ class Helper:
         return result
 
 
-class _Pool(ExitStack):
+class Pool(ExitStack):
     """A helper for each core. Threads feed them, so they go on while the caller is busy."""
 
     def __init__(self, size: int) -> None:
@@ -109,17 +109,17 @@ def in_order(
 ) -> Iterator[tuple[T, R]]:
     """Each task with its result. Helpers start at the first large task, if there are cores."""
     waiting: deque[tuple[T, Future[R]]] = deque()
-    pool, failure, cores = None, None, _cores()
+    pool, failure, size = None, None, cores()
     with ExitStack() as stack:
         try:
             for task in tasks:
-                if not pool and cores > 1 and is_large(task):
-                    pool = stack.enter_context(_Pool(cores))
+                if not pool and size > 1 and is_large(task):
+                    pool = stack.enter_context(Pool(size))
                 if not pool:
                     yield task, function(task)
                     continue
                 waiting.append((task, pool.submit(function, task)))
-                if len(waiting) > TASKS_AHEAD * cores:
+                if len(waiting) > TASKS_AHEAD * size:
                     done, result = waiting.popleft()
                     yield done, result.result()
         except VerblatticeError as error:
@@ -130,7 +130,7 @@ def in_order(
         raise failure
 
 
-def _cores() -> int:
+def cores() -> int:
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     return min(usable or 1, MAX_HELPERS)
 

@@ -13,6 +13,7 @@ from verblattice.records.thresholds import Thresholds
 
 REPOSITORY = Path(__file__).parents[2]
 SHARED = REPOSITORY.parent / "shared" / "data"
+CASE_FILES = REPOSITORY / "tests" / "data" / "cases"
 
 # Their plain order is not their order as ASCII-escaped JSON.
 SLOTS = [

@@ -12,6 +12,7 @@ import urllib.error
 import urllib.request
 import warnings
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
@@ -30,6 +31,12 @@ def require(*programs):
     for program in programs:
         if not shutil.which(program):
             (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {program} on the PATH")
+
+
+def require_model(name):
+    if not find_spec(name):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {name}: run `make models`")
+    return f"spacy:{name}"
 
 
 def cli(*arguments, status=0, **options):

@@ -3,10 +3,11 @@
 from collections import Counter
 
 from verblattice.clauses.extract import extract
-from verblattice.clauses.languages import language
 from verblattice.formats.conllu import Conllu
+from verblattice.languages import language
 from verblattice.records.intake import Intake
 from verblattice.records.notation import spell
+from verblattice.records.rules import Rules
 
 
 def conllu(*sentences):
@@ -29,6 +30,13 @@ def read(text):
     return intake.sentences
 
 
-def clauses_of(sentence, code="en"):
-    found = extract(read(conllu(sentence))[0], language(code), Counter())
+def clauses_in(text, code):
+    found = []
+    for sentence in read(text):
+        sentence.lemmas = Rules().lemmas_of(sentence, code)
+        found += extract(sentence, language(code), Counter())
     return [spell(clause.verb, clause.slots) for clause in found]
+
+
+def clauses_of(sentence, code="en"):
+    return clauses_in(conllu(sentence), code)

@@ -4,11 +4,12 @@ from collections import Counter
 
 import msgspec
 
-from verblattice.clauses import headwords
 from verblattice.clauses.fillers import has_letters
-from verblattice.clauses.languages import Language
-from verblattice.clauses.slots import SlotFinder
-from verblattice.clauses.tree import Tree
+from verblattice.clauses.headwords import headword
+from verblattice.clauses.predicates import predicates
+from verblattice.clauses.schemes import ud_tree
+from verblattice.clauses.slots import slots
+from verblattice.languages import Language
 from verblattice.records.batch import Highlight
 from verblattice.records.clause import ALWAYS_FITTING_SLOTS, cube_size
 from verblattice.records.limits import MAX_CUBE, MAX_EXTRACTED_BYTES, MAX_VERB
@@ -22,20 +23,18 @@ def extract(sentence: Sentence, language: Language, skipped: Counter[str]) -> li
     if not sentence.heads:
         skipped["sentences without a tree, whose words still count"] += 1
         return []
-    tree, clauses = Tree(sentence), []
-    predicates = headwords.predicates(tree, language)
-    if not predicates:
+    tree, clauses = ud_tree(sentence), []
+    if not (found := predicates(tree, language)):
         skipped["sentences without a verb"] += 1
         return []
     span_of, size = sentence.spans().__getitem__, 0
-    for verb, predicate in predicates:
-        particles = headwords.particles(tree, verb, language)
-        headword = headwords.headword(tree, verb, particles, language)
-        if len(headword) > MAX_VERB or not has_letters(headword):
+    for predicate in found:
+        name, parts = headword(tree, predicate, language)
+        if len(name) > MAX_VERB or not has_letters(name):
             skipped["verbs without letters, or overlong"] += 1
             continue
-        clause = Highlight(headword, {}, list(map(span_of, (verb, *particles))), {}, {})
-        elements = SlotFinder(tree, language, verb, predicate).find(particles)
+        clause = Highlight(name, {}, list(map(span_of, (predicate.verb, *parts))), {}, {})
+        elements = slots(tree, predicate, parts, language)
         for slot, element in elements.items():
             clause.slots[slot] = element.filler
             if element.markers:

@@ -2,33 +2,15 @@
 
 import re
 
-from verblattice.clauses.languages import Language
 from verblattice.clauses.tree import Tree
+from verblattice.languages import Language
 from verblattice.records.limits import MAX_WORD
-from verblattice.records.sentence import ROOT
 
 SELF = "SELF"
 CONTENT = frozenset(("NOUN", "ADJ", "ADV", "VERB"))
 
 has_letters = re.compile(r"[^\W\d_]").search
-
-
-def is_reflexive(tree: Tree, word: int, language: Language) -> bool:
-    return tree.upos[word] == "PRON" and (
-        tree.lemmas[word] in language.reflexives
-        or (tree.feature(word, "Reflex") == "Yes" and not tree.feature(word, "Poss"))
-    )
-
-
-def is_relative(tree: Tree, word: int, language: Language) -> bool:
-    return tree.upos[word] in ("PRON", "DET") and (
-        "Rel" in tree.feature(word, "PronType") or tree.lemmas[word] in language.relatives
-    )
-
-
-def antecedent(tree: Tree, clause: int) -> int | None:
-    is_attribute = tree.relations[clause] == "acl" and tree.heads[clause] != ROOT
-    return tree.heads[clause] if is_attribute else None
+_LAST_WORD = re.compile(r"\w\w+$")
 
 
 def filler(tree: Tree, word: int, language: Language) -> str | None:
@@ -45,3 +27,9 @@ def filler(tree: Tree, word: int, language: Language) -> str | None:
         return None
     is_word = len(lemma) <= MAX_WORD and has_letters(lemma)
     return lemma if is_word and not tree.feature(word, "NumType") else None
+
+
+def expletive(tree: Tree, word: int) -> str:
+    """Its form, as the lemma of French *il* is *lui*; but its lemma, if the form is cut short."""
+    whole = _LAST_WORD.search(tree.forms[word][-MAX_WORD:].lower())
+    return whole[0] if whole else tree.lemmas[word][:MAX_WORD]

@@ -1,37 +1,53 @@
-"""Which words head a clause, and under what name."""
+"""The name under which a clause is filed: its verb, with whatever makes one word with it."""
 
-from itertools import compress, count
+from typing import NamedTuple
 
-from verblattice.clauses.languages import Language
+from verblattice.clauses.predicates import Predicate
 from verblattice.clauses.tree import Tree
+from verblattice.clauses.verb_forms import derived_stem
+from verblattice.languages import Language
+from verblattice.records.lemmas import clean_lemma
 
-NOT_A_HEAD = frozenset("amod case mark fixed flat compound aux cop reparandum goeswith".split())
-VERBAL = frozenset(("VERB", "AUX"))
 PARTICLE_SUBTYPES = ("prt", "preverb")
-SHORTEST_STEM = 3
+SERIAL_SUBTYPES = ("dir", "svc", "vo", "vv")
+SHORTEST_STEM = 2
 
 
-def predicates(tree: Tree, language: Language) -> list[tuple[int, int]]:
-    """Each clause's verb, and the word that has its complements: itself, or its adjective."""
-    found = []
-    # Most words are no verbs, and are passed over without a turn of the loop.
-    is_verbal = map(VERBAL.__contains__, tree.upos)
-    for word in range(len(tree.upos)) if "cop" in tree.relations else compress(count(), is_verbal):
-        tag = tree.upos[word]
-        if tag == "VERB" and tree.relations[word] not in NOT_A_HEAD:
-            is_copula = tree.lemmas[word] in language.copulas
-            found.append((word, _adjective_of(tree, word) if is_copula else word))
-        elif tree.relations[word] == "cop":
-            if tree.upos[tree.heads[word]] == "ADJ":
-                found.append((word, tree.heads[word]))
-        elif tag == "AUX" and (adjective := _adjective_of(tree, word)) != word:
-            found.append((word, adjective))
-    return found
+class Headword(NamedTuple):
+    name: str
+    parts: list[int]
+    """Its words besides the verb. Their own complements are the clause's."""
 
 
-def _adjective_of(tree: Tree, copula: int) -> int:
-    """In spaCy's trees the copula is the head."""
-    return next((c for c in tree.dependents(copula, "xcomp") if tree.upos[c] == "ADJ"), copula)
+def headword(tree: Tree, predicate: Predicate, language: Language) -> Headword:
+    verb = predicate.verb
+    parts = particles(tree, verb, language)
+    name = _with_particles(tree, verb, parts, language)
+    before, after = list[int](), list[int]()
+    if predicate.top != verb and not predicate.is_copula:
+        compounds = tree.dependents(predicate.top, "compound")
+        before += sorted([predicate.top, *(word for word in compounds if word < verb)])
+    for child in tree.children[verb]:
+        relation, subtype = tree.relations[child], tree.subtypes[child]
+        if relation == "compound" and (subtype == "lvc" or subtype in SERIAL_SUBTYPES):
+            phrase = sorted([child, *tree.dependents(child, "case")])
+            (before if child < verb else after).extend(phrase)
+        elif relation == "aux" and subtype == "caus":
+            before.insert(0, child)
+        elif relation == "aux" and child == verb + 1 and tree.lemmas[child] in language.verb_makers:
+            name += language.verb_makers[tree.lemmas[child]]
+            parts.append(child)
+    if before or after:
+        words = [*(_part_name(tree, w) for w in before), name, *(tree.lemmas[w] for w in after)]
+        name = ("" if language.is_unspaced else " ").join(words)
+    return Headword(name, parts + before + after)
+
+
+def _part_name(tree: Tree, word: int) -> str:
+    """An inflected noun keeps its ending: *ortaya çık*."""
+    is_plain = tree.feature(word, "Case") in ("", "Nom") and tree.upos[word] != "VERB"
+    is_lemma = is_plain or tree.relations[word] == "aux"
+    return tree.lemmas[word] if is_lemma else clean_lemma(tree.forms[word])
 
 
 def particles(tree: Tree, verb: int, language: Language) -> list[int]:
@@ -39,12 +55,18 @@ def particles(tree: Tree, verb: int, language: Language) -> list[int]:
     for child in tree.children[verb]:
         relation = tree.relations[child]
         if relation == "compound" and tree.subtypes[child] in PARTICLE_SUBTYPES:
-            found.append(child)
+            if not is_phrase(tree, child):
+                found.append(child)
         elif relation == "advmod" and child > verb and adverb is None:
             adverb = child if tree.lemmas[child] in language.adverbial_particles else None
     if not found and adverb is not None and _belongs_to_verb(tree, verb, adverb, language):
         return [adverb]
     return found
+
+
+def is_phrase(tree: Tree, particle: int) -> bool:
+    """Dutch treebanks call *in het teken* a particle of *staan*. To us it is a slot."""
+    return any(tree.relations[child] in ("fixed", "case") for child in tree.children[particle])
 
 
 def _belongs_to_verb(tree: Tree, verb: int, adverb: int, language: Language) -> bool:
@@ -55,31 +77,33 @@ def _belongs_to_verb(tree: Tree, verb: int, adverb: int, language: Language) -> 
 
 def particle_name(tree: Tree, particle: int, language: Language) -> str:
     """A fused particle goes by its form: the lemma of Hungarian *rá* is the pronoun *ő*."""
-    return (
-        tree.sentence.forms[particle].lower() if language.fuses_particles else tree.lemmas[particle]
-    )
+    return tree.forms[particle].lower() if language.fuses_particles else tree.lemmas[particle]
 
 
 def stem(tree: Tree, verb: int, particle: str, language: Language) -> str:
     """The verb's lemma without the particle, which some lemmatisers have joined to it already."""
-    lemma, form = tree.lemmas[verb], tree.sentence.forms[verb].lower()
+    lemma = without_pronouns(tree.lemmas[verb], language)
     if not language.fuses_particles:
-        return lemma.removesuffix(f" {particle}").removesuffix(f"_{particle}")
-    bare = lemma.removeprefix(particle)
-    return lemma if form.startswith(particle) or len(bare) < SHORTEST_STEM else bare
+        return lemma.removesuffix(f" {particle}")
+    bare = lemma.removesuffix(f" {particle}").removeprefix(particle).lstrip()
+    is_own = tree.forms[verb].lower().startswith(particle) or len(bare) < SHORTEST_STEM
+    return lemma if is_own else bare
 
 
 def joined(verb: str, particle: str, language: Language) -> str:
     return particle + verb if language.fuses_particles else f"{verb} {particle}"
 
 
-def without_enclitics(lemma: str, language: Language) -> str:
-    return lemma.partition(" ")[0] if language.has_enclitics else lemma
+def without_pronouns(lemma: str, language: Language) -> str:
+    for rewrite in language.pronouns_in_verbs:
+        lemma = rewrite.lemma.sub(rewrite.to, lemma)
+    return lemma
 
 
-def headword(tree: Tree, verb: int, its_particles: list[int], language: Language) -> str:
+def _with_particles(tree: Tree, verb: int, its_particles: list[int], language: Language) -> str:
     if not its_particles:
-        return without_enclitics(tree.lemmas[verb], language)
+        derived = language.voice_suffixes and derived_stem(tree, verb, language)
+        return derived or without_pronouns(tree.lemmas[verb], language)
     names = dict.fromkeys(particle_name(tree, word, language) for word in its_particles)
     particle = ("" if language.fuses_particles else " ").join(names)
     return joined(stem(tree, verb, particle, language), particle, language)

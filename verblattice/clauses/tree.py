@@ -1,8 +1,8 @@
-"""A sentence's tree in UD's terms, whichever known scheme it came in."""
+"""A sentence's tree, in a form that rules can ask about and change."""
 
-from verblattice.records.labels import ADPOSITIONAL, RENAMED
+from verblattice.records.labels import RENAMED
 from verblattice.records.memo import remembered
-from verblattice.records.sentence import ROOT, Sentence
+from verblattice.records.sentence import Sentence
 
 
 def _in_ud(relation: str) -> str:
@@ -25,16 +25,19 @@ def _features(column: str) -> dict[str, str]:
 
 
 class Tree:
+    """Words are numbered from 0. Changing the tree leaves its sentence as it is."""
+
     def __init__(self, sentence: Sentence) -> None:
-        self.sentence, self.lemmas, self.upos = sentence, sentence.lemmas, sentence.upos
-        self.heads = sentence.heads or []
+        self.sentence, self.forms, self.lemmas = sentence, sentence.forms, sentence.lemmas
+        self.upos, self.xpos = sentence.upos, sentence.xpos
+        self.heads = list(sentence.heads or ())
         self.relations = list(map(_base, sentence.relations))
         self.subtypes = list(map(_subtype, sentence.relations))
-        self._link()
-        if not ADPOSITIONAL.isdisjoint(self.relations):
-            self.heads = self.heads.copy()
-            self._demote_adpositions()
-            self._link()
+        # Each word's are in the order of the text. The last are the root's.
+        self.children: list[tuple[int, ...]] = [()] * (len(self.heads) + 1)
+        children = self.children
+        for word, head in enumerate(self.heads):
+            children[head] += (word,)
 
     def feature(self, word: int, name: str) -> str:
         return _features(self.sentence.feats[word]).get(name, "")
@@ -42,49 +45,15 @@ class Tree:
     def dependents(self, word: int, relation: str) -> list[int]:
         return [child for child in self.children[word] if self.relations[child] == relation]
 
-    def _link(self) -> None:
-        # The last list is the root's.
-        self.children: list[tuple[int, ...]] = [()] * (len(self.heads) + 1)
-        children = self.children
-        for word, head in enumerate(self.heads):
-            children[head] += (word,)
-
-    def _demote_adpositions(self) -> None:
-        """spaCy hangs a noun under its preposition. In UD the noun heads it."""
-        for word, relation in enumerate(self.relations):
-            if relation == "dative" and self.upos[word] != "ADP":
-                self._attach(word, self.heads[word], "iobj")
-            elif relation in ("prep", "agent", "dative") and not self._continues_a_chain(word):
-                self._demote(word)
-
-    def _continues_a_chain(self, word: int) -> bool:
-        head = self.heads[word]
-        return head == word - 1 != ROOT and self.relations[head] in ("prep", "agent", "dative")
-
-    def _demote(self, first: int) -> None:
-        governor, last = self.heads[first], first
-        subtype = "agent" if self.relations[first] == "agent" else ""
-        # *out of*, *because of*
-        while last + 1 in self.children[last] and (
-            self.relations[last + 1] in ("prep", "pcomp") and self.upos[last + 1] == "ADP"
-        ):
-            last += 1
-        objects = [
-            child
-            for part in range(first, last + 1)
-            for child in self.children[part]
-            if self.relations[child] in ("pobj", "pcomp") and not first <= child <= last
-        ]
-        for part in range(first + 1, last + 1):
-            self._attach(part, first, "fixed")
-        if not objects:
-            self._attach(first, governor, "obl")
-        elif self.relations[objects[0]] == "pcomp" and self.upos[objects[0]] in ("VERB", "AUX"):
-            self._attach(objects[0], governor, "advcl")
-            self._attach(first, objects[0], "mark")
-        else:
-            self._attach(objects[0], governor, "obl", subtype)
-            self._attach(first, objects[0], "case")
-
-    def _attach(self, word: int, head: int, relation: str, subtype: str = "") -> None:
+    def attach(self, word: int, head: int, relation: str, subtype: str = "") -> None:
+        if (former := self.heads[word]) != head:
+            at = (siblings := self.children[former]).index(word)
+            self.children[former] = siblings[:at] + siblings[at + 1 :]
+            self.children[head] = tuple(sorted((*self.children[head], word)))
         self.heads[word], self.relations[word], self.subtypes[word] = head, relation, subtype
+
+    def relabel(self, word: int, label: str) -> None:
+        self.relations[word], _, self.subtypes[word] = label.partition(":")
+
+    def retag(self, word: int, upos: str) -> None:
+        self.upos = [*self.upos[:word], upos, *self.upos[word + 1 :]]

@@ -13,7 +13,10 @@ def clauses(sources: Sources, profile: Profile) -> None:
     from verblattice.consumers.preview import as_clause_lines, preview
     from verblattice.consumers.sinks import Summary
 
-    summary, converter = Summary(), partial(as_clause_lines, profile)
-    lines = preview(sources.some_files(), sources.hints(), profile, converter, report, summary)
-    sys.stdout.buffer.writelines(lines)
-    conclude(summary, "Read")
+    files, summary = sources.some_files(), Summary()
+    with sources.opened() as sources:
+        profile = sources.with_language(profile)
+        converter = partial(as_clause_lines, profile)
+        lines = preview(files, sources.hints(), profile, converter, report, summary)
+        sys.stdout.buffer.writelines(lines)
+    conclude(summary, "Read", profile.language)

@@ -16,4 +16,4 @@ def ingest(store: StorePath, sources: Sources, counting: Counting) -> None:
 
     with progress_bars() as progress:
         summary = ingest(store, sources, counting, report, progress)
-    conclude(summary, "Took")
+    conclude(summary, "Took", summary.language)

@@ -50,6 +50,16 @@ Memory = Annotated[
 ]
 LogFormat = Annotated[logs.LogFormat | None, setting("log-format", "Default: text on a terminal.")]
 Encoding = Annotated[str, setting("encoding", "The files' text encoding, such as latin2.")]
+ListEncoding = Annotated[str, Option(help="The list's text encoding, such as utf-16.")]
+Parser = Annotated[
+    str | None, setting("parser", "Parse raw text with this.", metavar="spacy:MODEL")
+]
+Columns = Annotated[
+    str | None,
+    setting(
+        "columns", "A vertical file's, as in word,tag,lemma,id,head,deprel.", metavar="A,B,..."
+    ),
+]
 All = Annotated[bool, Option("--all", help="The whole list, not only its top 20.")]
 Method = Annotated[
     Literal["default", "paper"], Option(help="Our default, or exactly the paper's method.")
@@ -109,12 +119,14 @@ def profile_options(
 
 def source_options(
     files: Annotated[
-        list[str] | None, typer.Argument(metavar="FILE...", help="- is standard input.")
+        list[str] | None, typer.Argument(metavar="FILE...", help="Or folders; - is standard input.")
     ] = None,
     verb: Annotated[
         str | None, Option(help="The verb of a one-verb file; by default, its name says.")
     ] = None,
     encoding: Encoding = "utf-8",
+    parser: Parser = None,
+    columns: Columns = None,
     target: Annotated[
         str | None,
         Option(help="FILE's tagged translation.", metavar="FILE", rich_help_panel=_ALIGNED),
@@ -128,7 +140,8 @@ def source_options(
         Option(help="The translation's language.", metavar="xx", rich_help_panel=_ALIGNED),
     ] = None,
 ) -> Sources:
-    return Sources(files or [], verb, encoding, target, links, target_language)
+    aligned = target, links, target_language
+    return Sources(files or [], verb, encoding, *aligned, columns=columns, model=parser)
 
 
 def including(**groups: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -1,5 +1,7 @@
 """Telling the user how the reading of files went."""
 
+import shlex
+import sys
 from collections import Counter
 from typing import TYPE_CHECKING
 
@@ -20,13 +22,15 @@ def report(name: str, problem: "Problem") -> None:
     say(f"{name}:{problem.place}: {'warning' if problem.kept else 'refused'}: {problem.detail}")
 
 
-def conclude(summary: "Summary", done: str) -> None:
+def conclude(summary: "Summary", done: str, language: str | None = None) -> None:
     for name in summary.repeats:
         say(f"{name}: nothing new, as it was read before")
-    for remark in summary.remarks:
+    for remark in summary.remarks + summary.lacks:
         say(remark)
     for failure in summary.failures:
         say(f"verblattice: {failure}")
+    if summary.unparsed:
+        _advise_a_parser(summary.unparsed, language)
     if +summary.taken or summary.refused or not summary.failures:
         giving = f", giving {_listing(summary.extracted)}" if summary.extracted else ""
         say(f"{done} {_listing(summary.taken) or 'nothing'}{giving}.")
@@ -49,6 +53,20 @@ def conclude(summary: "Summary", done: str) -> None:
         raise typer.Exit(1)
     if summary.refused or summary.suspended:
         raise typer.Exit(SOME_REFUSED)
+
+
+def _advise_a_parser(files: int, language: str | None) -> None:
+    from verblattice.formats.spacy_model import default_model, how_to_get
+
+    if files > 1:
+        say(f"The same goes for {counted(files - 1, 'more files')}.")
+    if not (model := default_model(language or "en")):
+        say(f"spaCy has no model for {language}. UDPipe or Stanza can parse it to CoNLL-U.")
+        return
+    say("To parse it, run:" if language else "If it is English, run:")
+    again = shlex.join(["verblattice", *sys.argv[1:], "--parser", f"spacy:{model}"])
+    for command in (*how_to_get(model), again):
+        say(f"    {command}")
 
 
 def _listing(counts: Counter[str], joiner: str = ", ") -> str:

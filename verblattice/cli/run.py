@@ -11,20 +11,24 @@ from verblattice import logs
 from verblattice.cli.columns import show_update, wants_table
 from verblattice.cli.options import (
     DEFAULT_HTTP,
+    Columns,
     Encoding,
     Http,
     HttpHosts,
     Interval,
     LogFormat,
     Memory,
+    Parser,
     StorePath,
     broker_options,
     counting_options,
     including,
+    is_typed,
     listed,
     setting,
     size_in_bytes,
 )
+from verblattice.consumers.sources import Sources
 from verblattice.daemon.settings import Settings
 from verblattice.errors import VerblatticeError
 from verblattice.kafka.broker import Broker
@@ -50,6 +54,7 @@ def _read_config(context: typer.Context, path: Path | None) -> Path | None:
 
 @including(broker=broker_options, counting=counting_options)
 def run(
+    context: typer.Context,
     store: StorePath,
     broker: Broker | None,
     counting: Counting,
@@ -61,6 +66,8 @@ def run(
     interval: Interval = 1.0,
     memory: Memory = "1GB",
     encoding: Encoding = "utf-8",
+    parser: Parser = None,
+    columns: Columns = None,
     output: Annotated[
         Literal["table", "jsonl"] | None,
         setting("output", "Updates, with --watch. Default: a table on a terminal."),
@@ -94,6 +101,10 @@ def run(
         raise typer.BadParameter(
             "give one of the two", param_hint="--kafka HOST:PORT or --watch DIR"
         )
+    if broker and (is_typed(context, "parser") or is_typed(context, "columns")):
+        raise typer.BadParameter(
+            "with Kafka, give it to `verblattice send`", param_hint="--parser or --columns"
+        )
     settings = Settings(store, counting, http, interval, size_in_bytes(memory), listed(http_hosts))
     log_format = log_format or logs.default_format()
     logs.configure(log_format)
@@ -108,4 +119,6 @@ def run(
         from verblattice.daemon.folder_feed import FolderFeed
 
         show = partial(show_update, as_table=wants_table(output))
-        loop.run(settings, lambda daemon: nullcontext(FolderFeed(daemon, watch, encoding, show)))
+        with Sources([], encoding=encoding, columns=columns, model=parser).opened() as sources:
+            sources.hints()  # What is wrong with the options is no file's fault.
+            loop.run(settings, lambda daemon: nullcontext(FolderFeed(daemon, watch, sources, show)))

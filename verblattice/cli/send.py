@@ -35,12 +35,13 @@ def send(
     from verblattice.kafka.patience import Patience
     from verblattice.kafka.sending import KafkaSink
 
-    files, request = sources.some_files(), Profile.requested(language)
-    patience = Patience()
-    while True:
-        with patience, KafkaSink.opened(required(broker), request) as sink, progress_bars() as show:
-            patience.may_repeat = all(file.is_rereadable() for file in files)
-            reader = FileReader(sink, report, replace(sources, as_sentences=as_sentences))
-            reader.read_all(files, show)
-            break
-    conclude(reader.summary, "Sent")
+    files, broker, patience = sources.some_files(), required(broker), Patience()
+    with replace(sources, as_sentences=as_sentences).opened() as sources:
+        request = sources.with_language(Profile.requested(language))
+        while True:
+            with patience, KafkaSink.opened(broker, request) as sink, progress_bars() as progress:
+                patience.may_repeat = all(file.is_rereadable() for file in files)
+                reader = FileReader(sink, report, sources)
+                reader.read_all(files, progress)
+                break
+    conclude(reader.summary, "Sent", sink.profile.language)

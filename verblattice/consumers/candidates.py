@@ -6,37 +6,37 @@ from pathlib import Path
 
 import xxhash
 
-from verblattice.clauses.languages import language
+from verblattice.clauses.fillers import SELF
 from verblattice.consumers.preview import preview
 from verblattice.consumers.sinks import Report, Summary
 from verblattice.consumers.sources import Sources
 from verblattice.errors import VerblatticeError
 from verblattice.formats import word_list
 from verblattice.idioms.matching import Matcher
+from verblattice.languages import language
 from verblattice.records.batch import Kind
-from verblattice.records.candidate import Candidate, Words
+from verblattice.records.candidate import Candidate
 from verblattice.records.intake import Intake, Tally
+from verblattice.records.notation import slot_word
 from verblattice.records.published import Pvcc
-from verblattice.records.sentence import Sentence
 from verblattice.store import queries
 from verblattice.store.store import About, Store
 
 
-def matcher(store: Store, idioms: str | Path | None) -> Matcher:
+def matcher(store: Store, idioms: str | Path | None, encoding: str = "utf-8") -> Matcher:
     """For the idioms in a file, one a line, or else for the store's pVCCs that have fillers."""
+    its_language = language(store.about.profile.language)
     if idioms:
-        listed = ((row[0], row[0].lower().split()) for row in word_list.rows(idioms, "\t"))
-    else:
-        pvccs = queries.constructions(store, Kind.PVCC, None, None)
-        listed = ((str(p), _words_of(p)) for p in pvccs if any(p.slots.values()))
-    return Matcher(listed, language(store.about.profile.language))
+        return Matcher(word_list.idioms(idioms, its_language, encoding), its_language)
+    pvccs = queries.constructions(store, Kind.PVCC, None, None)
+    return Matcher({str(p): _words_of(p) for p in pvccs if any(p.slots.values())}, its_language)
 
 
 def _words_of(pvcc: Pvcc) -> list[str]:
-    """In their likely order. Slots in capitals, and `SELF`, are no words of the text."""
+    """In their likely order."""
     slots = sorted(pvcc.slots.items(), key=lambda slot: (not slot[0].isupper(), not slot[1]))
-    parts = [pvcc.verb, *(part for slot in slots for part in slot if part and not part.isupper())]
-    return " ".join(parts).lower().split()
+    parts = (part for slot, filler in slots for part in (slot_word(slot), filler) if part)
+    return " ".join([pvcc.verb, *(part for part in parts if part != SELF)]).lower().split()
 
 
 def candidates_in(
@@ -47,10 +47,14 @@ def candidates_in(
     summary: Summary,
 ) -> Iterator[list[Candidate]]:
     """Those that the files hold or, given a `finder`, those that it finds in their sentences."""
-    hints = sources.hints()._replace(as_sentences=finder is not None, needs_trees=False)
-    return preview(
-        sources.some_files(), hints, None, partial(_candidates, about, finder), report, summary
-    )
+    files, converter, found = sources.some_files(), partial(_candidates, about, finder), 0
+    with sources.opened() as sources:
+        hints = sources.hints()._replace(as_sentences=finder is not None, needs_trees=False)
+        for some in preview(files, hints, None, converter, report, summary):
+            found += len(some)
+            yield some
+    if finder and summary.taken and not found:
+        summary.lacks.append(finder.why_none())
 
 
 def _candidates(
@@ -63,11 +67,11 @@ def _candidates(
                 "it holds no candidates; to find some in sentences, give --idioms or --own-idioms"
             )
         # Their lemmas must be those that the store has.
-        texts: list[Words | Sentence] = [candidate.words for candidate in intake.candidates]
-        for words in texts + list(intake.sentences):
+        for words in (candidate.words for candidate in intake.candidates):
             words.lemmas = about.rules.corrected(words.lemmas, about.profile.language)
         found += intake.candidates
         for sentence in intake.sentences if finder else ():
+            sentence.lemmas = about.rules.lemmas_of(sentence, about.profile.language)
             name = sentence.source or xxhash.xxh32_hexdigest(sentence.text.encode())
             found += finder.candidates(sentence, name)  # type: ignore[union-attr]
     return found

@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from xxhash import xxh32_intdigest
 
+from verblattice.consumers.barren import Barrenness
 from verblattice.consumers.languages import PASSAGE, language_fault, own_sentences, refuse_foreign
 from verblattice.errors import VerblatticeError
 from verblattice.formats.base import Format
 from verblattice.formats.text import Block
+from verblattice.languages import language
 from verblattice.processes import in_order
 from verblattice.records.clause import ClauseColumns
 from verblattice.records.decoding import Problem
@@ -37,7 +39,8 @@ class Conversion(NamedTuple):
     converter: Converter
     generation: int = 0
     language: str | None = None
-    """If it is given, text that is evidently in another is refused."""
+    refuses_foreign: bool = False
+    """Whether text that is evidently in another language is refused."""
     with_prints: bool = False
     """The records then get the places 1, 2, 3 and so on in each task, until theirs are known."""
 
@@ -52,6 +55,7 @@ class Converted:
     prints: "array[int]" = field(default_factory=partial(array, "I"))
     """A digest of each record that was taken."""
     is_ready_made: bool = False
+    barrenness: Barrenness = field(default_factory=Barrenness)
     foreign: str | None = None
     """Why the text as a whole is taken to be in another language, if it is."""
 
@@ -60,20 +64,24 @@ def converted(
     conversion: Conversion, blocks: Iterable[Block]
 ) -> Iterator[tuple[list[Block], Converted]]:
     """Each run of blocks, with what it gave. An error comes after all that was read before it."""
-    work = partial(_convert, conversion)
-    return in_order(work, _tasks(blocks), lambda task: size_of(task) >= TASK_SIZE)
+    file_format = conversion.file_format
+    return in_order(
+        partial(_convert, conversion),
+        _tasks(file_format.prepared(blocks), TASK_SIZE // file_format.cost),
+        lambda task: file_format.suits_helpers and size_of(task) >= TASK_SIZE,
+    )
 
 
 def size_of(task: list[Block]) -> int:
     return sum(len(block.text) for block in task)
 
 
-def _tasks(blocks: Iterable[Block]) -> Iterator[list[Block]]:
+def _tasks(blocks: Iterable[Block], full: int) -> Iterator[list[Block]]:
     """A block that is not closed stands alone."""
     task, size = list[Block](), 0
     try:
         for block in blocks:
-            if task and not (block.closed and task[-1].closed and size < TASK_SIZE):
+            if task and not (block.closed and task[-1].closed and size < full):
                 yield task
                 task, size = [], 0
             task.append(block)
@@ -89,14 +97,16 @@ def _tasks(blocks: Iterable[Block]) -> Iterator[list[Block]]:
 def _convert(conversion: Conversion, task: list[Block]) -> Converted:
     """It may run in a helper process."""
     done, sample = Converted(), list[Sentence]()
+    expected = conversion.language if conversion.refuses_foreign else None
 
     def intakes() -> Iterator[Intake]:
         for block in task if conversion.file_format.needs_language else _in_bites(task):
             intake = _read(conversion, block)
-            if conversion.language:
+            done.barrenness.look_at(intake, language(conversion.language))
+            if expected:
                 sample.extend(own_sentences(intake)[:: 1 + len(sample) // PASSAGE])
                 blank_lines = block.text.count("\n", 0, len(block.text) - len(block.text.lstrip()))
-                refuse_foreign(intake, conversion.language, block.first_line + blank_lines)
+                refuse_foreign(intake, expected, block.first_line + blank_lines)
             if conversion.with_prints:
                 _add_prints(intake, done)
             done.tally.count(intake)
@@ -104,8 +114,8 @@ def _convert(conversion: Conversion, task: list[Block]) -> Converted:
             yield intake
 
     done.output = conversion.converter(intakes(), done.tally)
-    if conversion.language:
-        done.foreign = language_fault(sample[:: 1 + len(sample) // PASSAGE], conversion.language)
+    if expected:
+        done.foreign = language_fault(sample[:: 1 + len(sample) // PASSAGE], expected)
     return done
 
 

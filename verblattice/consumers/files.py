@@ -1,10 +1,13 @@
 """Reading files and pipes into a store, or to Kafka."""
 
 import time
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, takewhile
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate, chain, islice, takewhile
 
 from verblattice.consumers import removing
+from verblattice.consumers.barren import Barrenness
 from verblattice.consumers.converting import Conversion, converted, size_of
 from verblattice.consumers.labelling import StreamLabeller
 from verblattice.consumers.planning import Planner
@@ -12,8 +15,9 @@ from verblattice.consumers.reading import Reading, refuse_if_foreign
 from verblattice.consumers.sinks import Progress, Report, Sink, Summary
 from verblattice.consumers.sources import Sources
 from verblattice.consumers.versions import Versions
-from verblattice.errors import StoreError, VerblatticeError
+from verblattice.errors import StoreError, UnparsedError, VerblatticeError
 from verblattice.formats.pipes import Pipe, SignalledError
+from verblattice.formats.raw_text import RawText
 from verblattice.formats.recognition import format_of
 from verblattice.formats.text import PAUSE, TextFile, TruncatedError, blocks
 from verblattice.records.document import next_generation, today
@@ -33,18 +37,42 @@ class FileReader:
         replaced = removing.to_be_replaced(self.versions, self._sources, files)
         sizes = [file.size() for file in files]
         total = None if None in sizes else sum(filter(None, sizes))
-        for start, file in zip(accumulate(sizes, _plus, initial=0), files, strict=False):
+        stage = "Parsing" if self._sources.parser else "Reading"
+        starts = accumulate(sizes, _plus, initial=0)
+        for start, file in zip(starts, self.in_turn(files), strict=False):
             try:
                 for _ in self.steps(file):
-                    progress("Reading", start + file.position, total)
+                    progress(stage, start + file.position, total)
             except StoreError:
                 raise
             except VerblatticeError as error:
-                self.summary.failures.append(str(error))
+                self.summary.fail(str(error), error)
             if self.summary.signal:
                 break
         if replaced:
             removing.finish_replacing(self.versions, replaced, self.summary)
+
+    def in_turn(self, files: Iterable[TextFile]) -> Iterator[TextFile]:
+        """While one is read, the parser is at work on the small ones after it."""
+        parser, waiting, size = self._sources.parser, deque[tuple[TextFile, int]](), 0
+        for file in files:
+            waiting.append((file, self._expect(file, parser.appetite) if parser else 1))
+            size += waiting[-1][1]
+            while size > (parser.appetite if parser else 0):
+                size -= waiting[0][1]
+                yield waiting.popleft()[0]
+        yield from (file for file, _ in waiting)
+
+    def _expect(self, file: TextFile, most: int) -> int:
+        """Returns how much it holds the parser up. Of a known file, most is not parsed again."""
+        with suppress(VerblatticeError, OSError):  # Reading it will report that.
+            if (size := file.size() or most) < most and not self.versions.at(file.paths())[0]:
+                file_format, pieces = format_of(file, file.pieces(), self._sources.hints())
+                if isinstance(file_format, RawText):
+                    for block in islice(blocks(pieces, file_format.layout), 2):
+                        file_format.expect(block)
+                    return size
+        return most
 
     def steps(self, file: TextFile, is_quiet: bool | None = None) -> Iterator[None]:
         """Read what is new in the file, yielding now and then. It is safe to stop at any time.
@@ -69,7 +97,9 @@ class FileReader:
             refusals = self.versions.refusals(file.paths() if is_file else f"{PIPES}/{today()}")
             refusals.whole, refusals.time = fault.encode(errors="replace").decode(), time.time()
             self._sink.archive.amend([refusals.as_note()], [])
-            raise VerblatticeError(fault) from None
+            raise (UnparsedError if isinstance(error, UnparsedError) else VerblatticeError)(
+                fault
+            ) from None
 
     def _pipe_steps(self, file: TextFile) -> Iterator[None]:
         with Pipe(file) as pipe:
@@ -88,10 +118,12 @@ class FileReader:
         sink.begin(file_format, None)
         labeller = StreamLabeller(PIPES, sources.description)
         unread = labeller.labelled(file_format, blocks(pieces, file_format.layout))
-        language = None if sources.anyway else sink.profile.language
+        language, barrenness = sink.profile.language, Barrenness()
         for first in unread:  # Each turn goes on to the next pause.
             burst = takewhile(lambda block: block is not PAUSE, chain([first], unread))
-            conversion = Conversion(file_format, sink.converter(), next_generation(), language)
+            conversion = Conversion(
+                file_format, sink.converter(), next_generation(), language, not sources.anyway
+            )
             refusals, uncommitted = self.versions.refusals(f"{PIPES}/{today()}"), 0
             try:
                 for task, done in converted(conversion, burst):
@@ -99,10 +131,12 @@ class FileReader:
                         refuse_if_foreign(done)
                     sink.add(done.output, None, done.tally)
                     self.summary.add(done.tally)
+                    barrenness.add(done.barrenness)
                     refusals.note(done.problems)
                     for problem in done.problems:
                         self._report(file.name, problem)
-                    if (uncommitted := uncommitted + size_of(task)) >= sink.commit_size:
+                    uncommitted += size_of(task) * file_format.cost
+                    if uncommitted >= sink.commit_size:
                         self.summary.known += sink.commit([refusals.as_note()], [])
                         uncommitted = 0
                     yield
@@ -113,6 +147,7 @@ class FileReader:
             if uncommitted:
                 self.summary.known += sink.commit([refusals.as_note()], [])
                 sink.pause()
+        self.summary.note(file.name, barrenness)
 
 
 def _plus(start: int, size: int | None) -> int:

@@ -1,13 +1,14 @@
 """A watched folder."""
 
 import logging
-import os
 import time
 from collections.abc import Callable, Container, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from verblattice.consumers.files import FileReader
+from verblattice.consumers.listing import files_in
 from verblattice.consumers.sinks import Summary
 from verblattice.errors import StoreError, VerblatticeError
 from verblattice.formats.text import TextFile, TruncatedError
@@ -16,7 +17,6 @@ from verblattice.records.refusals import Refusals
 
 logger = logging.getLogger(__name__)
 
-TEMPORARY = ("~", ".tmp", ".part", ".partial", ".crdownload", ".swp")
 QUIET_SECONDS = 30
 REST = 10
 """Looking again waits this many times as long as the last look took."""
@@ -50,8 +50,8 @@ class Folder:
     ) -> None:
         if not path.is_dir():
             raise VerblatticeError(f"there is no folder {path} to watch")
-        self._path, self._store = path.resolve(), store.resolve()
-        if self._path == self._store:
+        self._path = path.resolve()
+        if self._path == store.resolve():
             raise VerblatticeError(
                 "the store needs a folder of its own, apart from the watched one"
             )
@@ -71,7 +71,8 @@ class Folder:
             started = time.monotonic()
             changed = self._changed_files()
             looking = time.monotonic() - started
-            for name in changed:
+            files = (TextFile(name, self._encoding) for name in changed)
+            for name in (file.name for file in self._reader.in_turn(files)):
                 # Until its first block, a file is only being checked against what was read.
                 started, steps = time.monotonic(), self._read(name, changed[name].is_quiet)
                 is_new = next(steps, False)
@@ -102,6 +103,8 @@ class Folder:
                 self._on_refusal()
         for remark in summary.remarks:
             logger.info("file read", extra={"remark": remark})
+        for lack in summary.lacks:
+            logger.warning("file gave nothing", extra={"cause": lack})
 
     def _forget_refusals(self, present: Container[str]) -> None:
         """Taking a refused file out of the folder settles the matter."""
@@ -112,16 +115,10 @@ class Folder:
 
     def _changed_files(self) -> dict[str, _Status]:
         present = {}
-        for folder, folders, names in os.walk(self._path):
-            folders[:] = [f for f in folders if f[0] != "." and Path(folder, f) != self._store]
-            for name in names:
-                if name[0] != "." and not name.endswith(TEMPORARY):
-                    path = Path(folder, name)
-                    try:
-                        if path.is_file():
-                            present[str(path)] = _Status.of(path)
-                    except OSError:
-                        continue  # It went away just now.
+        for path in files_in(self._path):
+            with suppress(OSError):  # It may have gone just now.
+                if path.is_file():
+                    present[str(path)] = _Status.of(path)
         self._forget_refusals(present)
         self._seen = {name: seen for name, seen in self._seen.items() if name in present}
         return {name: now for name, now in sorted(present.items()) if now != self._seen.get(name)}

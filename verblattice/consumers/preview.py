@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from verblattice.clauses.extract import extract
-from verblattice.clauses.languages import language
+from verblattice.consumers.barren import Barrenness
 from verblattice.consumers.converting import Conversion, Converter, converted
 from verblattice.consumers.route import leave_free
 from verblattice.consumers.sinks import Report, Summary
@@ -14,9 +14,11 @@ from verblattice.errors import VerblatticeError
 from verblattice.formats.hints import Hints
 from verblattice.formats.recognition import format_of
 from verblattice.formats.text import TextFile, blocks
+from verblattice.languages import language
 from verblattice.records.clause import Clause
 from verblattice.records.intake import Intake, Tally
 from verblattice.records.profile import Profile
+from verblattice.records.rules import Rules
 
 
 def preview(
@@ -36,13 +38,16 @@ def preview(
             if profile:
                 file_format.admit(profile, "the command")
             unread = blocks(pieces, file_format.layout)
-            for _, done in converted(Conversion(file_format, converter), unread):
+            barrenness, code = Barrenness(), profile.language if profile else None
+            for _, done in converted(Conversion(file_format, converter, language=code), unread):
+                barrenness.add(done.barrenness)
                 summary.add(done.tally)
                 for problem in done.problems:
                     report(file.name, problem)
                 yield done.output
+            summary.note(file.name, barrenness)
         except VerblatticeError as error:
-            summary.failures.append(file.naming(error))
+            summary.fail(file.naming(error), error)
 
 
 def as_clause_lines(profile: Profile, intakes: Iterable[Intake], tally: Tally) -> bytes:
@@ -51,6 +56,7 @@ def as_clause_lines(profile: Profile, intakes: Iterable[Intake], tally: Tally) -
         leave_free(intake, frozenset(profile.free_fillers or ()))
         clauses += intake.clauses
         for sentence in intake.sentences:
+            sentence.lemmas = Rules().lemmas_of(sentence, profile.language)
             for clause in extract(sentence, language(profile.language), tally.skipped):
                 clauses.append(Clause(clause.verb, clause.slots, 1, sentence.text, sentence.source))
                 tally.extracted["clauses"] += 1

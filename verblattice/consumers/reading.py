@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import msgspec
 import numpy as np
 
+from verblattice.consumers.barren import Barrenness
 from verblattice.consumers.converting import Conversion, Converted, converted, size_of
 from verblattice.consumers.planning import Plan
 from verblattice.consumers.repeats import Digests, Placer, Places, prints_note, read_prints
@@ -45,14 +46,14 @@ class Reading:
         self._refusals.whole = None
         self._placer: Placer | None = None
         self._prints: list[Note] = []
-        self._uncommitted = 0
+        self._uncommitted, self._barrenness = 0, Barrenness()
         self._tally, self._repeated = Tally(), Counter[str]()
 
     def steps(self) -> Iterator[None]:
         plan, file = self._plan, self._file
-        language = None if file.anyway else self._sink.profile.language
+        converter, language = self._sink.converter(), self._sink.profile.language
         conversion = Conversion(
-            plan.file_format, self._sink.converter(), plan.generation, language, True
+            plan.file_format, converter, plan.generation, language, not file.anyway, True
         )
         try:
             results = _with_next(converted(conversion, plan.unread))
@@ -60,7 +61,7 @@ class Reading:
                 if not number:
                     self._begin(task, done)
                 self._add(task, done, ahead)
-                if self._uncommitted >= self._sink.commit_size:
+                if self._uncommitted * plan.file_format.cost >= self._sink.commit_size:
                     self._commit()
                 yield
         except (StoreError, ForeignTextError):
@@ -90,6 +91,7 @@ class Reading:
         places = self._places(done, digests, ahead)
         self._sink.add(done.output, places, done.tally)
         self._tally.add(done.tally)
+        self._barrenness.add(done.barrenness)
         self._refusals.note(done.problems)
         for problem in done.problems:
             self._report(self._plan.name, problem)
@@ -149,6 +151,8 @@ class Reading:
             self._versions.was_read(self._file)
         if self._plan.remark and self._file.read.length and not self._file.replaces:
             summary.remarks.append(f"{name}: {self._plan.remark}")
+        if self._is_from_start:
+            summary.note(name, self._barrenness)
         if self._repeated:
             others = ", ".join(path for path, _ in self._repeated.most_common(3))
             summary.remarks.append(

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from verblattice.clauses.extract import extract
-from verblattice.clauses.languages import language
+from verblattice.languages import language
 from verblattice.particles.evidence import Evidence, evidence
 from verblattice.records.alignment import Alignment
 from verblattice.records.batch import Batch, Example, Highlight, Kind, Text
@@ -130,7 +130,7 @@ class Router:
 
     def _add_sentence(self, piece: OpenPiece, sentence: Sentence, digest: int) -> None:
         builder = self.builder
-        sentence.lemmas = self.rules.corrected(sentence.lemmas, self.profile.language)
+        sentence.lemmas = self.rules.lemmas_of(sentence, self.profile.language)
         analysis = analysis_of("\0".join(sentence.lemmas + sentence.upos).encode())
         mark = NO_MARK if self.profile.count_repeats else digest
         origin = ORIGIN.pack(mark, piece.number, NO_EXAMPLE, 1, analysis, digest & SMALL_DIGEST)
@@ -161,8 +161,8 @@ class Router:
                 builder.add_record(Kind.PVCC, verb, origin, content)
 
     def _add_pair(self, piece: OpenPiece, pair: Alignment, digest: int, place: int) -> None:
-        pair.source.lemmas = self.rules.corrected(pair.source.lemmas, self.profile.language)
-        pair.target.lemmas = self.rules.corrected(pair.target.lemmas, pair.target_language)
+        pair.source.lemmas = self.rules.lemmas_of(pair.source, self.profile.language)
+        pair.target.lemmas = self.rules.lemmas_of(pair.target, pair.target_language)
         mark = place if pair.count else NO_MARK if self.profile.count_repeats else digest
         citation = place_citation(place)
 

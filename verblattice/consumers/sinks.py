@@ -5,7 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 
+from verblattice.consumers.barren import Barrenness
 from verblattice.consumers.converting import Converter
+from verblattice.errors import UnparsedError, VerblatticeError
 from verblattice.formats.base import Format
 from verblattice.records.decoding import Problem
 from verblattice.records.document import Withdrawal
@@ -59,11 +61,25 @@ class Summary(Tally):
     """Files that held nothing new."""
     remarks: list[str] = field(default_factory=list)
     """What became of files that had changed, or that repeat others."""
+    lacks: list[str] = field(default_factory=list)
+    """Why a file, or a list, gave nothing."""
     failures: list[str] = field(default_factory=list)
     """Why whole files were refused."""
+    unparsed: int = 0
+    """How many of those seemed to be raw text. Only the first is among the failures."""
     signal: int | None = None
     """The one that ended the reading of a pipe, if any did."""
     verbs: int = 0
-    """In the whole store, as are the next two."""
+    """In the whole store, as are the next three."""
+    language: str | None = None
     listed: dict[str, int] = field(default_factory=dict)
     suspended: list[str] = field(default_factory=list)
+
+    def note(self, name: str, barrenness: Barrenness) -> None:
+        if barrenness.cause:
+            self.lacks.append(f"{name}: {barrenness.cause}")
+
+    def fail(self, fault: str, error: VerblatticeError) -> None:
+        self.unparsed += (is_unparsed := isinstance(error, UnparsedError))
+        if not is_unparsed or self.unparsed == 1:
+            self.failures.append(fault)

@@ -26,18 +26,18 @@ class FolderFeed:
         self,
         daemon: Daemon,
         path: Path,
-        encoding: str,
+        sources: Sources,
         show: Callable[[Kind, VerbList[Any]], None],
     ) -> None:
         store, self._stopping, self._show = daemon.store, daemon.stopping, show
         self.worker = daemon.worker(self._publish)
-        profile = daemon.settings.counting.profile
+        profile = sources.with_language(daemon.settings.counting.profile)
         sink = StoreSink(store, profile, daemon.metrics, COMMIT_SIZE, self.worker.note)
         reader, on_refusal = (
-            FileReader(sink, _report, Sources([])),
+            FileReader(sink, _report, sources),
             daemon.metrics.refused.labels("file").inc,
         )
-        folder = Folder(path, reader, encoding, store.path, on_refusal)
+        folder = Folder(path, reader, sources.encoding, store.path, on_refusal)
         daemon.metrics.refused_files.set_function(lambda: len(folder.refused))
         self._steps = folder.steps()
         self.worker.take_all()

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from verblattice.records.batch import Example, Span
 from verblattice.records.entry import Citation, Construction
+from verblattice.records.notation import slot_word
 
 GOOD_LENGTH = range(30, 111)
 LONGEST = 400
@@ -55,7 +56,7 @@ def _spans(construction: Construction, example: Example, text: str) -> list[Span
             filling = [span for slot, span in clause.filler_spans.items() if wanted.get(slot)]
             return [*clause.verb_spans, *naming, *filling]
     # A ready-made clause does not say where its words stand, so look for what starts like them.
-    exact = [slot for slot in wanted if not slot.isupper()]
+    exact = filter(None, map(slot_word, wanted))
     stems = [
         *construction.verb.split(),
         *(filler for fillers in wanted.values() for filler in fillers),

@@ -1,11 +1,11 @@
 """What every file format provides."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from verblattice.errors import VerblatticeError
-from verblattice.formats.text import LINES, Layout
+from verblattice.formats.text import LINES, Block, Layout
 from verblattice.records.intake import Intake
 from verblattice.records.profile import Profile
 
@@ -27,10 +27,18 @@ class Format(ABC):
     needs_language = False
     topic: str | None = None
     """Set for our own records."""
+    cost = 1
+    """How long a character takes to read, against one of CoNLL-U."""
+    suits_helpers = True
+    """Whether helper processes can read it."""
 
     @abstractmethod
     def read(self, text: str, first_line: int, intake: Intake) -> None:
         """Add the text's records to `intake`, and a problem for each one that is refused."""
+
+    def prepared(self, blocks: Iterable[Block]) -> Iterable[Block]:
+        """The same text, on its way to be read."""
+        return blocks
 
     def headings(self, text: str, is_start: bool) -> Iterator[Heading]:
         """Those in some whole records. `is_start` says that nothing comes before them."""

@@ -1,20 +1,20 @@
 """CoNLL-U, CoNLL-U Plus and .cupt."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from unicodedata import normalize
 
-from verblattice.errors import RecordError, VerblatticeError
-from verblattice.formats.base import Format, Heading
+from verblattice.errors import RecordError
+from verblattice.formats import columns as column_names
+from verblattice.formats.base import Heading
 from verblattice.formats.headings import headings
+from verblattice.formats.sentences import DamageError, SentenceFormat
 from verblattice.formats.text import PARAGRAPHS, check_decoded
 from verblattice.records.decoding import Problem
 from verblattice.records.intake import Intake
 from verblattice.records.limits import MAX_SENTENCE_WORDS, MAX_SOURCE
 from verblattice.records.sentence import EMPTY, Sentence, join_forms, read_heads
 
-STANDARD_COLUMNS = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
 WORD_LINE = re.compile(r"^\d+\t(?:.*\t){3}", re.MULTILINE)
 COLUMNS_HEADER = re.compile(r"^# *global\.columns *=(.*)", re.MULTILINE)
 
@@ -24,33 +24,32 @@ _NOT_A_WORD = re.compile(r"\n\d+[-.]\d+\t.*")
 # A pattern that starts with a plain character is looked for several times as fast as one with ^.
 _TEXT = re.compile(r"#(?<![^\n]#) *text *=(.*)")
 _ID = re.compile(r"#(?<![^\n]#) *(?:source_)?sent_id *=(?: *\. )*(.*)")
+_ADVICE = "If the file has other columns, name them with --columns"
 _PARTS = re.compile(f"({PARAGRAPHS.separator.pattern})")
-_WHOLE_FILE_FAULTS = {
-    "lemmas": "it has no lemmas; run a lemmatiser, as a parser's whole pipeline does",
-    "trees": "it has no dependency trees; run a parser",
-}
+_CONTRACTION = re.compile(r"\n(\d{1,4})-(\d{1,4})\t")
+# Before a first word, and its comments, that follow another sentence's last word.
+_RUN_ON = re.compile(r"^(?!1-)\d.*\t.*(?=\n(?:#.*\n)*+1(?:-\d+)?\t)", re.MULTILINE)
 
 
-class DamageError(RecordError):
-    def __init__(self, row: int, detail: str) -> None:
-        super().__init__("malformed", detail)
-        self.row = row
-
-
-class Conllu(Format):
+class Conllu(SentenceFormat):
     layout = PARAGRAPHS
-    subject = "SBJ"
-    needs_language = True
 
-    def __init__(self, opening: str, name: str | None, needs_trees: bool = True) -> None:
-        """`name`, with the line, is the source of a sentence that has no id."""
-        self.name, self._needs_trees = name, needs_trees
-        if header := COLUMNS_HEADER.search(opening):
+    def __init__(
+        self,
+        opening: str,
+        name: str | None,
+        needs_trees: bool = True,
+        names: list[str] | None = None,
+    ) -> None:
+        """`names` are those of its columns, if the user gave any."""
+        super().__init__(name, needs_trees)
+        if header := not names and COLUMNS_HEADER.search(opening):
             names = header[1].upper().split()
-        else:
+        elif not names:
             word = re.search(r"^1\t.*", opening, re.MULTILINE)
-            extra = word[0].rstrip().count("\t") + 1 - len(STANDARD_COLUMNS) if word else 0
-            names = STANDARD_COLUMNS + ["MORE"] * extra
+            extra = word[0].rstrip().count("\t") + 1 - len(column_names.STANDARD) if word else 0
+            names = column_names.STANDARD + [column_names.OTHER] * extra
+        self._names = names
         self._width = max(len(names), 1)
         wanted = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL MISC".split()
         self._places = [names.index(name) if name in names else None for name in wanted]
@@ -59,26 +58,14 @@ class Conllu(Format):
         self._form_pattern = re.compile(rf"^{start}([^\t\n]*)", re.MULTILINE)
         self._least_width = max((place or 0 for place in self._places[:-1]), default=0) + 1
 
-    def vet(self, opening: str) -> "Conllu":
-        """Refuse the whole file if most of its first sentences lack the same thing."""
-        intake = Intake()
-        self.read(opening[:50_000], 1, intake)
-        faults = [p for p in intake.problems if p.reason in ("lemmas", "trees", "labels")]
-        if len(faults) > len(intake.sentences):
-            reason = Counter(fault.reason for fault in faults).most_common(1)[0][0]
-            details = [fault.detail for fault in faults if fault.reason == reason]
-            detail = next((d for d in details if "unknown" not in d), details[0])
-            raise VerblatticeError(f"{self.name}: {_WHOLE_FILE_FAULTS.get(reason, detail)}")
-        return self
-
-    def read(self, text: str, first_line: int, intake: Intake) -> None:
-        for line, paragraph in paragraphs(text, first_line):
-            try:
-                if sentence := self.sentence(paragraph, line, intake.problems):
-                    intake.sentences.append(sentence)
-            except RecordError as error:
-                place = line + (error.row if isinstance(error, DamageError) else 0)
-                intake.problems.append(Problem.of(place, error, paragraph.encode(errors="replace")))
+    def parts(self, text: str, line: int) -> Iterator[tuple[int, str]]:
+        for part in _PARTS.split(_composed(text)):
+            if paragraph := part.strip():
+                start = line + part.count("\n", 0, part.index(paragraph[0]))
+                for sentence in _sentences(paragraph):
+                    yield start, sentence
+                    start += sentence.count("\n") + 1
+            line += part.count("\n")
 
     def headings(self, text: str, is_start: bool) -> Iterator[Heading]:
         return headings(text, is_start)
@@ -96,7 +83,6 @@ class Conllu(Format):
         return sentence.spans()[-1][1] == len(sentence.text) and (is_whole_line or is_quiet)
 
     def sentence(self, paragraph: str, line: int, warnings: list[Problem]) -> Sentence | None:
-        """None for comments alone."""
         if not paragraph.isascii():
             check_decoded(paragraph)
         start = _COMMENTS.match(paragraph).end()  # type: ignore[union-attr]
@@ -120,13 +106,10 @@ class Conllu(Format):
             relations,
             (text and text[1].strip()) or join_forms(forms, misc),
             source[1].strip()[:MAX_SOURCE] if source else self.name and f"{self.name}:{line}",
-        ).check()
-        if sentence.heads is None and self._needs_trees:
-            raise RecordError("trees", "it has no dependency tree")
-        return sentence
+        )
+        return self.checked(sentence)
 
     def forms(self, paragraph: str) -> list[str]:
-        """Quickly, and with no checks."""
         return self._form_pattern.findall(paragraph)
 
     def _columns(self, body: str) -> list[list[str]] | None:
@@ -148,30 +131,43 @@ class Conllu(Format):
                 comments[-1] += " " + text
                 detail = "taken as the rest of the `# text` comment above it"
                 warnings.append(Problem(line + row, "malformed", detail, kept=True))
-            elif len(fields) < self._least_width or any(map(str.strip, fields[self._width :])):
+            elif not self._fits(fields):
                 detail = f"a line has {len(fields)} tab-separated columns, not {self._width}"
-                raise DamageError(row, detail)
+                raise DamageError(row, f"{detail} ({' '.join(self._names)}). {_ADVICE}", "columns")
             elif ids is None or fields[ids] == str(len(words) + 1):
                 words.append("\t".join((fields + [EMPTY] * self._width)[: self._width]))
             elif not re.fullmatch(r"\d+[-.]\d+", fields[ids]):
-                hint = "; is a blank line missing?" * (fields[ids] == "1")
-                raise DamageError(
-                    row, f"word {len(words) + 1} has the id {fields[ids][:20]!r}{hint}"
-                )
+                raise DamageError(row, f"word {len(words) + 1} has the id {fields[ids][:20]!r}")
         return "\n".join(comments), "\n".join(words)
 
+    def _fits(self, fields: list[str]) -> bool:
+        """The last columns may be left out. If one in the middle is, the head is not in its own."""
+        if len(fields) >= self._width:
+            return not any(map(str.strip, fields[self._width :]))
+        head = self._places[6]
+        return len(fields) >= self._least_width and (
+            head is None or fields[head].isdecimal() or fields[head] == EMPTY
+        )
 
-def paragraphs(text: str, line: int) -> Iterator[tuple[int, str]]:
-    """Each run of lines between blank ones, in NFC, with its line number."""
-    for part in _PARTS.split(_composed(text)):
-        if paragraph := part.strip():
-            skipped = part.count("\n", 0, part.index(paragraph[0])) if part[0].isspace() else 0
-            yield line + skipped, paragraph
-        line += part.count("\n")
+
+def sentence_texts(text: str) -> Iterator[str]:
+    paragraphs = filter(None, map(str.strip, PARAGRAPHS.separator.split(_composed(text))))
+    return (sentence for paragraph in paragraphs for sentence in _sentences(paragraph))
 
 
-def paragraph_texts(text: str) -> Iterator[str]:
-    return filter(None, map(str.strip, PARAGRAPHS.separator.split(_composed(text))))
+def contractions(sentence: str) -> list[range]:
+    """The words, counted from 0, of each token such as *del*."""
+    found = _CONTRACTION.findall("\n" + sentence)
+    return [range(int(first) - 1, int(last)) for first, last in found]
+
+
+def _sentences(paragraph: str) -> list[str]:
+    """It is one, unless a blank line is missing."""
+    if paragraph.count("\n1\t") + paragraph.startswith("1\t") < 2:
+        return [paragraph]
+    ends = [found.end() for found in _RUN_ON.finditer(paragraph)]
+    starts = [0, *(end + 1 for end in ends)]
+    return [paragraph[start:end] for start, end in zip(starts, [*ends, None], strict=True)]
 
 
 def _composed(text: str) -> str:

@@ -1,6 +1,9 @@
 """What some formats leave unsaid."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from verblattice.formats.parser import Parser
 
 
 class Hints(NamedTuple):
@@ -9,3 +12,5 @@ class Hints(NamedTuple):
     as_sentences: bool = True
     """Whether a file of candidates is read for its sentences."""
     needs_trees: bool = True
+    columns: list[str] | None = None
+    parser: "Parser | None" = None

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from verblattice.errors import VerblatticeError
 from verblattice.formats.text import check_encoding, text_files
+from verblattice.records.lemmas import clean_lemma
 from verblattice.records.limits import MAX_CORRECTIONS, MAX_VERB
 from verblattice.records.profile import language_code
 from verblattice.records.rules import ANY_LANGUAGE, Corrections
-from verblattice.records.sentence import clean_lemma
 
 _ARROW = re.compile("→|-+>|=>")
 _COLUMN_NAMES = (

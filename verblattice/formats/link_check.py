@@ -7,6 +7,7 @@ NEAR = 50
 """Two misfits within this many pairs mean files that are out of step, not one bad line."""
 ENOUGH_PAIRS = 20
 """Among this many linked pairs, some first word has a link."""
+ENOUGH_CONTRACTIONS = 3
 
 
 class LinkCheck:
@@ -17,8 +18,11 @@ class LinkCheck:
         self._has_zero = False
         self._last_misfit = -NEAR
         self._out_of_step: str | None = None
+        self._at_last_token, self._past_last_token = [0, 0], [0, 0]
 
-    def add(self, links: str, source_words: int, target_words: int) -> None:
+    def add(self, links: str, words: tuple[int, int], fewer_tokens: tuple[int, int]) -> None:
+        """Each pair of numbers is of the source, and of the target."""
+        source_words, target_words = words
         self._lines += 1
         try:
             pairs = read_links(links)
@@ -30,7 +34,12 @@ class LinkCheck:
             return
         self._linked += 1
         self._has_zero = self._has_zero or any(0 in pair for pair in pairs)
-        source, target = reach(pairs)
+        source, target = reached = reach(pairs)
+        for side in (0, 1) if any(fewer_tokens) else ():
+            if fewer_tokens[side]:
+                last_token = words[side] - fewer_tokens[side] - 1
+                self._at_last_token[side] += reached[side] == last_token
+                self._past_last_token[side] += reached[side] > last_token
         self._misfits_if_reversed += target >= source_words or source >= target_words
         if source >= source_words or target >= target_words:
             self._misfits_if_from_one += source > source_words or target > target_words
@@ -38,6 +47,17 @@ class LinkCheck:
                 f"a link is past a sentence's end (they reach {source}-{target}, but the "
                 f"sentences have {source_words} and {target_words} words)"
             )
+
+    def by_tokens(self) -> tuple[bool, bool]:
+        """For each side, whether the aligner saw *del* where the file has *de* and *el*.
+
+        Its links then often reach a sentence's last token, and never go past that.
+        """
+        source, target = (
+            at >= ENOUGH_CONTRACTIONS and past * 50 < at
+            for at, past in zip(self._at_last_token, self._past_last_token, strict=True)
+        )
+        return source, target
 
     def conclude(self) -> None:
         """Raise if the files as a whole are wrong. A lone misfit is refused when it is read."""

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from verblattice.errors import VerblatticeError
-from verblattice.formats import conllu, mazsola, treetagger
+from verblattice.errors import UnparsedError, VerblatticeError
+from verblattice.formats import mazsola, treetagger
 from verblattice.formats.aligned import AlignedFiles
 from verblattice.formats.base import Format
 from verblattice.formats.hints import Hints
 from verblattice.formats.json_lines import JsonLines, OneVerb, as_object
+from verblattice.formats.raw_text import RawText
+from verblattice.formats.tabular import LINES_LOOKED_AT, sentence_format
 from verblattice.formats.text import (
     LINES,
     PARAGRAPHS,
@@ -22,8 +24,11 @@ from verblattice.records.limits import MAX_MESSAGE_BYTES
 
 OPENING = 2**17
 """The characters by which a format is told."""
-LINES_LOOKED_AT = 200
 PAPERS_TARGET = "es"
+
+_JSON_ARRAY = re.compile(r"\s*\[\s*([][{]|$)")
+_JSON_OBJECT = re.compile(r"\s*{(?!\\rtf)")
+_NOT_PLAIN = re.compile(r"\s*(<[!?a-zA-Z]|{\\rtf|%PDF|PK\x03)|(?s:.{0,2000}?)\x00")
 
 
 def _verb_in_name(name: str) -> str | None:
@@ -35,7 +40,7 @@ def recognise(name: str, opening: str, hints: Hints) -> Format:
     name = name.encode(errors="replace").decode()  # It may become a verb, or a source.
     check_encoding(name, opening)
     lines = opening.lstrip().split("\n", LINES_LOOKED_AT)[:LINES_LOOKED_AT]
-    if lines[0].startswith("[") and not any(line.startswith("{") for line in lines[1:]):
+    if _JSON_ARRAY.match(opening) and not any(line.startswith("{") for line in lines[1:]):
         raise VerblatticeError(f"{name} is a JSON array; write one record a line: jq -c '.[]'")
     for line in lines:
         fields = as_object(line) or {}
@@ -50,22 +55,23 @@ def recognise(name: str, opening: str, hints: Hints) -> Format:
             if not (verb := hints.verb or _verb_in_name(name)):
                 raise VerblatticeError(f"{name} holds one verb's clauses; name it with --verb")
             return OneVerb(verb)
-    if lines[0].startswith("{"):
+    if _JSON_OBJECT.match(opening):
         return JsonLines("clauses")
     start = "\n".join(lines)
-    if conllu.COLUMNS_HEADER.search(start) or conllu.WORD_LINE.search(opening):
-        return conllu.Conllu(opening, Path(name).name, hints.needs_trees).vet(opening)
+    if tabular := sentence_format(Path(name).name, opening, hints):
+        return tabular.vet(opening)
     if mazsola.VERB.search(start):
         return mazsola.Mazsola()
     if "///" in start and treetagger.EXTRACTED.search(start[:2000]):
         return treetagger.ExtractedLines(hints.target_language or PAPERS_TARGET)
-    if treetagger.THREE_COLUMNS.search(start):
-        raise VerblatticeError(
-            f"{name} has no dependency trees; if it is TreeTagger's, add --target and --links"
-        )
-    if re.search(r"^1 +(\S+ +){7}", start, re.MULTILINE):
+    if re.search(r"^1 +(\S+ +){5}\d+ +[a-zA-Z:]+ +\S+ +\S+$", start, re.MULTILINE):
         raise VerblatticeError(f"{name} is like CoNLL-U, but has spaces in place of its tabs")
-    raise VerblatticeError(f"{name} is in no known format; it starts {lines[0][:40]!r}")
+    if _NOT_PLAIN.match(opening) or not re.search(r"[^\W\d_]{2}", start):
+        advice = "; to parse its text, save that as plain text" if hints.parser else ""
+        raise VerblatticeError(f"{name} is in no known format; it starts {lines[0][:40]!r}{advice}")
+    if not hints.parser:
+        raise UnparsedError(f"{name} is in no known format. If it is raw text, it needs --parser")
+    return RawText(hints.parser, Path(name).name)
 
 
 def format_of(
@@ -100,8 +106,10 @@ def format_of(
 
 
 def _is_enough(opening: str, is_paused: bool) -> bool:
-    """Where nothing more comes for now, one whole record will do."""
-    if len(opening.lstrip()) >= OPENING or len(opening) >= MAX_MESSAGE_BYTES:
+    """It must hold a whole record. Where nothing more comes for now, that one will do."""
+    text = opening.lstrip()
+    if len(opening) >= MAX_MESSAGE_BYTES:
         return True
-    layout = PARAGRAPHS if opening.lstrip().startswith(("#", "1\t")) else LINES
-    return is_paused and layout.separator.search(opening.lstrip()) is not None
+    is_due = len(text) >= OPENING or (is_paused and (text[:1] != "<" or "</s" in text))
+    layout = PARAGRAPHS if text.startswith(("#", "1\t")) else LINES
+    return is_due and layout.separator.search(text) is not None

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import product
 from unicodedata import normalize
 
@@ -14,30 +13,23 @@ from verblattice.records.decoding import read_each_line
 from verblattice.records.intake import Intake
 from verblattice.records.limits import MAX_COUNT
 from verblattice.records.sentence import EMPTY, Sentence
+from verblattice.records.tags import universal
 
-THREE_COLUMNS = re.compile(r"^[^\t\n]+\t[^\t\n]+\t[^\t\n]+$", re.MULTILINE)
 EXTRACTED = re.compile(r"^\s*(?:(\d+)\s+)?(\S+/\S+/.*?)\s+///\s+(\S+/\S+/.*?)\s*$", re.MULTILINE)
 
-_SENTENCE_TAG = re.compile(r"</?s(?: [^>]*)?/?>")
+_THREE_COLUMNS = re.compile(r"^[^\t\n]+\t[^\t\n]+\t[^\t\n]+$", re.MULTILINE)
+_SENTENCE_TAG = re.compile(r"</?(?:s|sentence)(?: [^>]*)?/?>")
+# Glue, and the like. A lone tag such as <laughs> is a word to TreeTagger, and to the aligner.
+_INNER_TAG = re.compile(r"<\w+(?: [^>]*)?/>|</\w+>|<\w+ \w+=[^>]*>")
 _STRUCTURE = re.compile(r"</?(?:doc|text|p|corpus|body|\?xml)(?: [^>]*)?>")
 _SENTENCE_END = re.compile(r"\t(?:SENT|FS|\$\.)\t")
 _TAGGED_WORD = re.compile(r"(.+?)/([A-Z][A-Za-z$]*|[^\w\s/]+)/(.+)")
 
-# For the English, Spanish and German tag sets. The first pattern that fits decides.
-_UNIVERSAL = {
-    r"V[EHMS](adj|fin|ger|inf)|V[AM](FIN|INF|IMP|PP)|MD": "AUX",
-    r"V.*": "VERB",
-    r"RP|PTKVZ": "PART",
-    r"NP|NPS|NNPS?|NE": "PROPN",
-    r"NN|NNS|NC": "NOUN",
-    r"JJ.?|ADJ.?": "ADJ",
-    r"SENT|FS|CM|COLON|SEMICOLON|QT|[LR]P|DASH|DOTS|\W+": "PUNCT",
-}
 
-
-@lru_cache(maxsize=512)
-def _universal(tag: str) -> str:
-    return next((upos for pattern, upos in _UNIVERSAL.items() if re.fullmatch(pattern, tag)), "X")
+def is_tagged(opening: str) -> bool:
+    """Whether it has just the three columns."""
+    three = len(_THREE_COLUMNS.findall(opening))
+    return 2 * three > sum("\t" in line.strip() for line in opening.split("\n"))
 
 
 def tagged_sentence(words: list[list[str]], source: str | None = None) -> Sentence:
@@ -49,7 +41,7 @@ def tagged_sentence(words: list[list[str]], source: str | None = None) -> Senten
     forms, tags, lemmas = (
         (list(column) for column in zip(*rows, strict=True)) if rows else ([], [], [])
     )
-    upos, blank = list(map(_universal, tags)), [EMPTY] * len(forms)
+    upos, blank = list(map(universal, tags)), [EMPTY] * len(forms)
     return Sentence(forms, lemmas, upos, tags, blank, None, blank, " ".join(forms), source).check()
 
 
@@ -71,8 +63,12 @@ def sentence_texts(lines: Iterable[str], opening: str) -> Iterator[str]:
                 yield "\n".join(words)
             words, is_open = [], not line.startswith("</") and not line.endswith("/>")
             continue
-        is_markup = line.startswith("<") and "\t" not in line and not is_open
-        if line and not (is_markup and (by_tag or _STRUCTURE.fullmatch(line))):
+        is_markup = (line.startswith("<") and "\t" not in line) and (
+            (not is_open and (by_tag or _STRUCTURE.fullmatch(line)))
+            or _INNER_TAG.fullmatch(line)
+            or f"</{line[1:]}" in opening
+        )
+        if line and not is_markup:
             words.append(line)
         if words and not by_tag and (not line if by_blank else _SENTENCE_END.search(line)):
             yield "\n".join(words)

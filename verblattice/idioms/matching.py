@@ -1,10 +1,10 @@
 """Finding candidates: an idiom's words in a tagged sentence, in any inflection and with gaps."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice, pairwise, product
 
-from verblattice.clauses.languages import Language
+from verblattice.languages import Language
 from verblattice.records.candidate import MAX_PHRASE_WORDS, Candidate, Words
 from verblattice.records.sentence import Sentence
 
@@ -16,12 +16,13 @@ MAX_TRIES = 200
 
 
 class Matcher:
-    def __init__(self, idioms: Iterable[tuple[str, list[str]]], language: Language) -> None:
+    def __init__(self, idioms: Mapping[str, list[str]], language: Language) -> None:
         """Each idiom has a name, and its words in lower case."""
         self._verb_gap = FREE_ORDER_GAP if language.fuses_particles else GAP
+        self._listed = len(idioms)
         self._by_word: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
         optional = language.placeholders | language.articles
-        for name, words in dict(idioms).items():
+        for name, words in idioms.items():
             words = [word for word in words if word not in optional]
             if 1 < len(words) <= MAX_PHRASE_WORDS:
                 self._by_word[max(words, key=len)].append((name, words))
@@ -33,6 +34,22 @@ class Matcher:
             for cut in range(1, LONGEST_ENDING + 1):
                 if len(word) - cut >= 3 and word[-cut:] in language.noun_endings:
                     self._inflected[word[:-cut]].add(word)
+
+    def why_none(self) -> str:
+        """For when a text has none of them."""
+        usable = [pair for found in self._by_word.values() for pair in found]
+        if not self._listed:
+            return "The store has no pVCC with a filler yet, so there is nothing to look for."
+        if not usable:
+            return (
+                f"None of the list's {self._listed:,} lines can be looked for: each must be one "
+                f"idiom of 2 to {MAX_PHRASE_WORDS} words, not counting articles."
+            )
+        name, words = usable[0]
+        return (
+            f"None of the {len(usable):,} idioms is in the text. Each is looked for by its words, "
+            f"among lemmas and forms: {name[:80]!r} by {', '.join(words)[:200]}."
+        )
 
     def candidates(self, sentence: Sentence, name: str) -> Iterator[Candidate]:
         places = defaultdict(list)

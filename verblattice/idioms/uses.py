@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import xxhash
 
-from verblattice.clauses.languages import Language
 from verblattice.idioms.counts import Counts, shared
+from verblattice.languages import Language
 from verblattice.records.candidate import CONTENT, Candidate, Words
 from verblattice.records.postings import LENGTHS, LOTS, word_length
 

@@ -3,11 +3,11 @@
 from functools import lru_cache, partial
 from math import exp
 
-from verblattice.clauses.languages import Language
 from verblattice.idioms.attraction import attractions
 from verblattice.idioms.counts import Counts, shared
 from verblattice.idioms.typicality import Typicality
 from verblattice.idioms.uses import Phrase, use_of
+from verblattice.languages import Language
 from verblattice.records.candidate import CONTENT, Candidate, Method, Verdict
 from verblattice.records.postings import LENGTHS
 

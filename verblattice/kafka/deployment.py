@@ -212,7 +212,8 @@ class Deployment:
         profile = profile.joined(request, HOLDER)
         wanted: dict[str, Shape] = {}
         if whole:
-            profile = profile.settled()
+            is_by_base = profile.shards_by_base or LEDGER not in known.topic_ids
+            profile = msgspec.structs.replace(profile, shards_by_base=is_by_base).settled()
             # The last partition is for what is not per verb.
             wanted[LEDGER] = for_ever(profile.shard_count + 1)
             for kind in Kind:

@@ -7,8 +7,10 @@ from msgspec import Struct
 
 from verblattice.clauses import headwords
 from verblattice.clauses.fillers import has_letters
-from verblattice.clauses.languages import Language, language
+from verblattice.clauses.predicates import Predicate
+from verblattice.clauses.schemes import ud_tree
 from verblattice.clauses.tree import Tree
+from verblattice.languages import Language, language
 from verblattice.particles.finding import adjacent_particles, likely_particles
 from verblattice.records.alignment import Alignment, Link
 from verblattice.records.limits import MAX_VERB, MAX_WORD
@@ -75,11 +77,9 @@ def _translation(alignment: Alignment, links: list[Link], verb: int, particle: i
     if not candidates:
         return None
     best = max(candidates, key=lambda j: (j in of_verb, j in of_particle, j))
-    lemma = headwords.without_enclitics(target.lemmas[best], its_language)
+    lemma = headwords.without_pronouns(target.lemmas[best], its_language)
     if target.heads:
-        tree = Tree(target)
-        particles = headwords.particles(tree, best, its_language)
-        lemma = headwords.headword(tree, best, particles, its_language)
+        lemma = headwords.headword(ud_tree(target), Predicate(best, best), its_language).name
     return lemma if len(lemma) <= MAX_WORD and has_letters(lemma) else None
 
 

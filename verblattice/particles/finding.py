@@ -1,12 +1,12 @@
 """Which words of a sentence are a verb and its particle."""
 
-from verblattice.clauses.languages import Language
+from verblattice.languages import Language
 from verblattice.records.sentence import EMPTY, ROOT, Sentence
+from verblattice.records.tags import PARTICLE_TAGS
 
 Pair = tuple[int, int]
 
-PARTICLE_TAGS = frozenset(("RP", "PTKVZ"))
-PARTICLE_RELATIONS = frozenset(("compound:prt", "prt", "compound:preverb"))
+PARTICLE_RELATIONS = frozenset(("compound:prt", "prt", "compound:preverb", "svp"))
 VERBS = ("VERB", "AUX")
 LONGEST_GAP = 4
 """The words of an object, as in *pick the old red ball up*."""

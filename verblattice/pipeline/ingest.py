@@ -27,12 +27,12 @@ def ingest(
     files, metrics = sources.files(), Metrics()
     budget = 0 if all(file.is_rereadable() for file in files) else PIPE_BUDGET
     # With nothing to read, or something to replace, a new store can only be a mistyped name.
-    with Store(path, write=True, create=bool(files) and not sources.replace) as store:
+    is_new_wanted = bool(files) and not sources.replace
+    with sources.opened() as sources, Store(path, write=True, create=is_new_wanted) as store:
         store.amend(thresholds=counting.thresholds(store.about.thresholds))
         worker = Worker(store, metrics, budget, counting.max_vertices)
-        sink = StoreSink(
-            store, counting.profile, metrics, COMMIT_SIZE, worker.note, worker.catch_up
-        )
+        request = sources.with_language(counting.profile)
+        sink = StoreSink(store, request, metrics, COMMIT_SIZE, worker.note, worker.catch_up)
         reader = FileReader(sink, report, sources)
 
         def on_step(stage: str, done: int, total: int | None) -> None:
@@ -43,7 +43,7 @@ def ingest(
         with keeping_current(worker, progress):
             reader.read_all(files, on_step)
         summary = reader.summary
-        summary.suspended = worker.suspended
+        summary.suspended, summary.language = worker.suspended, store.about.profile.language
         for kind in Kind:
             states = [state for _, state in queries.states(store, kind)]
             summary.listed[kind.label] = sum(state.listed for state in states)

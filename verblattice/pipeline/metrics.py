@@ -17,6 +17,7 @@ REASONS = (
     "invalid",
     "limit",
     "encoding",
+    "columns",
     "lemmas",
     "trees",
     "labels",

@@ -91,7 +91,7 @@ def _clean_anew(record: Sentence | Alignment, rules: Rules, language: str | None
     before = record.lemmas
     with suppress(RecordError):  # What was once taken stays, even if later rules are stricter.
         record.check()
-    return rules.corrected(record.lemmas, language) != before
+    return rules.lemmas_of(record, language) != before
 
 
 def _places(held: Held) -> list[int]:

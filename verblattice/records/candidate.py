@@ -57,8 +57,8 @@ class CandidateRecord(Struct, omit_defaults=True, gc=False):
     def checked(self, plain: bool) -> Candidate:
         for index, token in enumerate(self.tokens):
             is_missing = not token.lemma or (token.lemma == EMPTY and index in self.span)
-            if is_missing and token.form.strip(EMPTY).strip():
-                raise RecordError("lemmas", f"token {index} ({token.form[:40]!r}) has no lemma")
+            if is_missing and (form := token.written()).strip(EMPTY).strip():
+                raise RecordError("lemmas", f"token {index} ({form[:40]!r}) has no lemma")
         sentence = SentenceRecord(self.tokens).checked(plain)
         span, size = sorted(set(self.span)), len(sentence.forms)
         if span[0] < 0 or span[-1] >= size:

@@ -30,14 +30,17 @@ class Clause(Struct, omit_defaults=True, gc=False):
 
     verb: Annotated[str, Meta(min_length=1, max_length=MAX_VERB)]
     slots: dict[Word, Word | None]
-    count: Annotated[int, Meta(ge=1, le=MAX_COUNT)] = 1
+    count: Annotated[int, Meta(ge=1, le=MAX_COUNT)] | None = 1
+    """Exports write null for a number that is not given."""
     text: Text | None = None
     source: Source | None = None
 
     def checked(self, plain: bool) -> "Clause":
-        """Bring it to NFC, unless it is known to be `plain`, and test what its types cannot."""
+        """Tidy its words, unless it is known to be `plain`, and test what its types cannot."""
         if not plain:
             self._compose()
+        if self.count is None:
+            self.count = 1
         if len(self.slots) > ALWAYS_FITTING_SLOTS and (size := cube_size(self.slots)) > MAX_CUBE:
             shown = f"{size:,}" if size < 10**12 else "over 10^12"
             raise RecordError("limit", f"its double cube has {shown} vertices; the limit is 3^10")
@@ -48,11 +51,15 @@ class Clause(Struct, omit_defaults=True, gc=False):
 
     def _compose(self) -> None:
         slots = {
-            composed(slot, MAX_WORD): filler and composed(filler, MAX_WORD)
+            composed(slot, MAX_WORD): composed(filler, MAX_WORD)
+            if filler and filler.strip()
+            else None
             for slot, filler in self.slots.items()
         }
         if len(slots) < len(self.slots):
-            raise RecordError("invalid", "two slots have the same name, in different Unicode forms")
+            raise RecordError(
+                "invalid", "two slots have the same name, but for spaces or Unicode forms"
+            )
         self.verb, self.slots = composed(self.verb, MAX_VERB), slots
         self.text = self.text and normalize("NFC", self.text)
 
@@ -71,7 +78,7 @@ class ClauseColumns(NamedTuple):
     def of(cls, clauses: list[Clause]) -> "ClauseColumns":
         return cls(
             [clause.verb for clause in clauses],
-            [clause.count for clause in clauses],
+            [clause.count or 1 for clause in clauses],
             [_encode_sorted(clause.slots) for clause in clauses],
             {at: clause for at, clause in enumerate(clauses) if clause.text or clause.source},
         )
@@ -83,8 +90,9 @@ def cube_size(slots: dict[str, str | None]) -> int:
 
 
 def composed(word: str, limit: int) -> str:
-    """NFC, which lengthens a few characters."""
-    word = normalize("NFC", word)
+    """Without outer spaces, and in NFC, which lengthens a few characters."""
+    if not (word := normalize("NFC", word).strip()):
+        raise RecordError("invalid", "a verb or a slot is blank")
     if len(word) > limit:
         raise RecordError("limit", f"a word is longer than {limit} characters")
     return word

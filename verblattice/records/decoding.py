@@ -1,6 +1,7 @@
 """Typed records from JSON and MessagePack. One bad record never costs its neighbours."""
 
 import codecs
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Generic, Protocol, TypeVar
@@ -21,12 +22,13 @@ class Written(Protocol[R_co]):
     """A record as users write it."""
 
     def checked(self, plain: bool) -> R_co:
-        """The form in which it is worked on. `plain` says that its text is known to be in NFC."""
+        """The form in which it is worked on. `plain` says that `is_plain` holds for its text."""
 
 
 DECODING_ERRORS = (RecordError, msgspec.DecodeError, UnicodeError, RecursionError, TypeError)
 # Every MessagePack map or array starts with a byte from this range, and no JSON text does.
 _MESSAGEPACK_STARTS = range(0x80, 0xE0)
+_OUTER_SPACE = re.compile(r' (?:(?<=" )|"[,:}])')
 
 
 class Problem(Struct, gc=False):
@@ -58,8 +60,11 @@ class Problem(Struct, gc=False):
 
 
 def is_plain(json_text: str) -> bool:
-    """Whether every string in it is sure to be in NFC."""
-    return "\\u" not in json_text and is_normalized("NFC", json_text)
+    """Whether every string in it is sure to be in NFC, with no space at either end."""
+    if "\\" in json_text and re.search(r"\\[^\"]", json_text):
+        return False
+    is_padded = _OUTER_SPACE.search(json_text) or "\xa0" in json_text
+    return not is_padded and is_normalized("NFC", json_text)
 
 
 def is_messagepack(value: bytes) -> bool:

@@ -1,11 +1,8 @@
-"""The tags and relations that are understood."""
+"""The dependency labels that are understood."""
 
 from verblattice.errors import RecordError
 from verblattice.records.memo import remembered
 
-UPOS = frozenset(
-    "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X".split()
-)
 UD = frozenset(
     """acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse
     dislocated expl fixed flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis
@@ -35,38 +32,40 @@ RENAMED = {
     "relcl": "acl:relcl",
     "remnant": "orphan",
 }
-# spaCy makes the adposition the head, so these need the tree itself changed.
+# spaCy's English trees make the adposition the head, so these need the tree itself changed.
 ADPOSITIONAL = frozenset(("prep", "agent", "dative", "pobj", "pcomp"))
+# spaCy's German labels are those of the TIGER treebank.
+TIGER = frozenset(
+    """ac adc ag ams app avc cd cj cm cp cvc da dm ep ju mnr mo ng nk nmc oa oa2 oc og op par pd pg
+    ph pm pnc rc re rs sb sbp sp svp uc vo""".split()
+)
+PLACEHOLDERS = frozenset(("", "_", "<PAD>", "<UNK>", "<EMPTY>"))
+"""What a parser writes where it has no label."""
 
-_KNOWN = UD | RENAMED.keys() | ADPOSITIONAL
+_KNOWN = UD | RENAMED.keys() | ADPOSITIONAL | TIGER
 _OTHER_SCHEMES = {
-    "spaCy's German (TIGER) labels": {"sb", "oa", "nk", "mo", "svp", "oc", "da", "pd"},
-    "Surface-syntactic UD (SUD)": {"subj", "comp", "mod", "udep"},
+    "Surface-syntactic UD (SUD)": {"comp", "udep", "mod"},
+    "ParZu's": {"obja", "objd", "objc", "objp", "avz", "gmod", "pn"},
     "Stanford dependencies": {"nn", "num", "rcmod", "partmod", "infmod", "possessive", "tmod"},
 }
 
 
-def check_tags(upos: list[str]) -> None:
-    if UPOS.isdisjoint(upos) and not {"SPACE", "CONJ"}.issuperset(upos):
-        raise RecordError(
-            "labels", f"its words have no universal POS tags (found {upos[0][:20]!r})"
-        )
+def is_label(written: str) -> bool:
+    return written not in PLACEHOLDERS and _unknown_base(written) is None
 
 
 def check_relations(relations: list[str]) -> None:
     if any(map(_unknown_base, relations)):
         unknown = set(filter(None, map(_unknown_base, relations)))
-        if unknown == {"_"}:
-            raise RecordError("trees", "a word has a head but no dependency label")
         scheme = next((name for name, own in _OTHER_SCHEMES.items() if own & unknown), None)
         raise RecordError(
             "labels",
             f"its label scheme is {scheme or 'unknown'} ({', '.join(sorted(unknown)[:5])[:80]}); "
-            "only Universal Dependencies and spaCy's English labels are understood",
+            "only Universal Dependencies and spaCy's English and German labels are understood",
         )
 
 
 @remembered(1024)
 def _unknown_base(relation: str) -> str | None:
     base = relation.partition(":")[0].lower()
-    return None if base in _KNOWN else base or "_"
+    return None if base in _KNOWN or relation.strip() in PLACEHOLDERS else base or relation

@@ -18,6 +18,11 @@ def in_reading_order(slots: Slots) -> Slots:
     return {s: slots[s] for s in sorted(slots, key=lambda s: (_RANK.get(s, len(_RANK)), s))}
 
 
+def slot_word(slot: str) -> str | None:
+    """What names it in a text: *an* for `an.ACC`, *de* for `XCOMP.de`, and nothing for `OBJ`."""
+    return next((part for part in slot.split(".") if part and not part.isupper()), None)
+
+
 def spell(verb: str, slots: Slots) -> str:
     parts = (s if f is None else f"{s}:{f}" for s, f in in_reading_order(slots).items())
     return " + ".join((verb, *parts))

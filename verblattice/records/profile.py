@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from verblattice.errors import VerblatticeError
+from verblattice.records.sharding import shard_key
 
 DEFAULT_SHARDS = 8
 MAX_SHARDS = 128
@@ -45,6 +46,9 @@ class Profile(Struct, frozen=True):
     knows_by_text: bool | None = None
     """True in a corpus begun in format 1, whose clauses name their sentence only by its text."""
 
+    shards_by_base: bool = False
+    """Whether a fused particle verb lives with its base verb. It is set as a corpus is begun."""
+
     def __post_init__(self) -> None:
         if self.shards is not None and not 1 <= self.shards <= MAX_SHARDS:
             raise VerblatticeError(f"--shards must be from 1 to {MAX_SHARDS}, not {self.shards}")
@@ -68,7 +72,8 @@ class Profile(Struct, frozen=True):
 
     def settled(self) -> "Profile":
         """With defaults for what any record depends on."""
-        return Profile(None, DEFAULT_SHARDS, (), count_repeats=False).overridden(self)
+        defaults = Profile(None, DEFAULT_SHARDS, (), None, False, None, self.shards_by_base)
+        return defaults.overridden(self)
 
     def after_format_1(self) -> "Profile":
         """For a corpus that was begun in that format."""
@@ -102,8 +107,10 @@ class Profile(Struct, frozen=True):
         return self.shard_count
 
     def shard_of(self, headword: str) -> int:
-        """By the first word, so that *pick* and *pick up* live together."""
-        return zlib.crc32(headword.partition(" ")[0].encode()) % self.shard_count
+        """*pick up* lives with *pick*, and *teilnehmen* with *nehmen*."""
+        word = headword.partition(" ")[0]
+        key = shard_key(word) if self.shards_by_base else word
+        return zlib.crc32(key.encode()) % self.shard_count
 
 
 def _shown(value: object) -> str:

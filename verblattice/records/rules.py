@@ -6,7 +6,11 @@ import msgspec
 import xxhash
 from msgspec import Struct
 
-RULES_VERSION = 1
+from verblattice.languages import language
+from verblattice.records.lemmas import rewritten_lemmas
+from verblattice.records.sentence import Sentence
+
+RULES_VERSION = 2
 """Raise it with any change to the clauses, the lemmas or the evidence that a tree gives."""
 ANY_LANGUAGE = ""
 
@@ -28,10 +32,17 @@ class Rules(Struct, dict=True):
     def differs_in_lemmas_only(self, digest: int) -> bool:
         return digest >> 32 == RULES_VERSION
 
-    def corrected(self, lemmas: list[str], language: str | None) -> list[str]:
+    def lemmas_of(self, sentence: Sentence, code: str | None) -> list[str]:
+        """By its language's own rules, and then the corpus's corrections."""
+        lemmas, own = sentence.lemmas, language(code)
+        if own.lemma_rewrites or own.compound_joiner:
+            lemmas = rewritten_lemmas(sentence.forms, sentence.written_lemmas, own)
+        return self.corrected(lemmas, code)
+
+    def corrected(self, lemmas: list[str], code: str | None) -> list[str]:
         if not self.lemmas:
             return lemmas
-        general, own = self.lemmas.get(ANY_LANGUAGE, {}), self.lemmas.get(language or "", {})
+        general, own = self.lemmas.get(ANY_LANGUAGE, {}), self.lemmas.get(code or "", {})
         return [own.get(lemma) or general.get(lemma, lemma) for lemma in lemmas]
 
     @property

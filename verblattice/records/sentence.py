@@ -10,22 +10,15 @@ from msgspec import Meta, Struct
 
 from verblattice.errors import RecordError
 from verblattice.records.clause import Source, Text
-from verblattice.records.labels import check_relations, check_tags
+from verblattice.records.labels import PLACEHOLDERS, check_relations
+from verblattice.records.lemmas import clean_lemmas
 from verblattice.records.limits import MAX_SENTENCE_WORDS, MAX_TEXT
 from verblattice.records.memo import remembered
 from verblattice.records.origins import words_digest
+from verblattice.records.tags import universal_tags
 
 ROOT = -1
 EMPTY = "_"
-_NO_LEMMA = frozenset((EMPTY, "", "<unknown>", "-PRON-", "@card@"))
-_JOINER = re.compile(r"(?<=[^\W\d])[+#](?=[^\W\d])")
-
-
-@remembered(2**17)
-def clean_lemma(lemma: str) -> str:
-    """In lower case; the first of `a|b`; without the joiners in `el+telik` and `ruoka#pöytä`."""
-    lemma = lemma.partition("|")[0] or lemma
-    return normalize("NFC", _JOINER.sub("", lemma).strip().lower())
 
 
 class Sentence(Struct, array_like=True, gc=False):
@@ -54,16 +47,16 @@ class Sentence(Struct, array_like=True, gc=False):
                 "limit", f"it is over {MAX_SENTENCE_WORDS:,} words or {MAX_TEXT:,} characters long"
             )
         lemmas = self.written_lemmas = self.written_lemmas or self.lemmas
-        if not _NO_LEMMA.isdisjoint(lemmas):
-            if {EMPTY, ""}.issuperset(lemmas) and any(map(str.isalpha, "".join(self.forms))):
-                raise RecordError("lemmas", "its words have no lemmas")
-            pairs = zip(self.forms, lemmas, strict=True)
-            lemmas = [form if lemma in _NO_LEMMA else lemma for form, lemma in pairs]
-        self.lemmas = list(map(clean_lemma, lemmas))
-        check_tags(self.upos)
+        if {EMPTY, ""}.issuperset(lemmas) and any(map(str.isalpha, "".join(self.forms))):
+            raise RecordError("lemmas", "its words have no lemmas")
+        self.lemmas = clean_lemmas(self.forms, lemmas)
+        # A tagger that does not parse may still fill in heads.
+        if self.heads and PLACEHOLDERS.issuperset(self.relations):
+            self.heads = None
         if self.heads is not None:
-            _check_tree(self.heads)
             check_relations(self.relations)
+            _check_tree(self.heads)
+        self.upos = universal_tags(self.upos, self.xpos)
         return self
 
     def digest(self) -> int:
@@ -118,7 +111,7 @@ def join_forms(forms: list[str], misc: list[str]) -> str:
 
 
 class Token(Struct, omit_defaults=True, gc=False):
-    form: str
+    form: str | None = None
     lemma: str | None = None
     upos: str | None = EMPTY
     xpos: str | None = EMPTY
@@ -127,6 +120,15 @@ class Token(Struct, omit_defaults=True, gc=False):
     deprel: str | None = EMPTY
     misc: str | dict[str, str | None] | None = EMPTY
     id: int | str | list[int | str] | None = None
+    text: str | None = None
+    """Stanza's and Trankit's name for the form."""
+    expanded: list["Token"] | None = None
+    """Trankit's words of a contraction."""
+
+    def written(self) -> str:
+        if (form := self.text if self.form is None else self.form) is None:
+            raise RecordError("invalid", "a token has neither `form` nor `text`")
+        return form
 
 
 class SentenceRecord(Struct, omit_defaults=True, gc=False):
@@ -136,8 +138,9 @@ class SentenceRecord(Struct, omit_defaults=True, gc=False):
     id: Source | int | None = None
 
     def checked(self, plain: bool) -> Sentence:
-        words = [t for t in self.tokens if t.id is None or str(t.id).isdecimal()]
-        forms = [word.form for word in words]
+        tokens = (word for token in self.tokens for word in token.expanded or (token,))
+        words = [token for token in tokens if token.id is None or str(token.id).isdecimal()]
+        forms = [word.written() for word in words]
         text = self.text or join_forms(forms, [_joined(word.misc) for word in words])
         if not plain:
             forms, text = [normalize("NFC", form) for form in forms], normalize("NFC", text)

@@ -106,12 +106,13 @@ class Store:
         return (self.path / DATA_FILE).stat().st_size
 
     def _create(self) -> None:
+        about = About(uuid.uuid4().hex, Profile(shards_by_base=True))
         with self._environment.writing() as transaction:
             for name in Cursors._fields:
                 self._environment.lmdb.open_db(name.encode(), transaction)
             meta = self._environment.lmdb.open_db(b"meta", transaction)
             transaction.put(b"version", str(FORMAT_VERSION).encode(), db=meta)
-            transaction.put(b"about", msgspec.msgpack.encode(About(uuid.uuid4().hex)), db=meta)
+            transaction.put(b"about", msgspec.msgpack.encode(about), db=meta)
 
     def _explained(self) -> AbstractContextManager[None]:
         return environment.explained(self.path, self._is_writer)

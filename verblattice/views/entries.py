@@ -8,11 +8,11 @@ from operator import attrgetter
 import msgspec
 
 from verblattice.clauses.headwords import joined
-from verblattice.clauses.languages import language
 from verblattice.entries.choosing import Background, Choice, Chooser
 from verblattice.entries.citing import citations
 from verblattice.entries.explaining import Explainer
 from verblattice.errors import VerblatticeError
+from verblattice.languages import language
 from verblattice.lattice.concordance import Concordance
 from verblattice.lattice.lattice import Clauses, Lattice
 from verblattice.records import notation

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from verblattice.clauses.languages import language
 from verblattice.idioms.counts import Postings
 from verblattice.idioms.validator import Validator
+from verblattice.languages import language
 from verblattice.records.candidate import Candidate, Method, Verdict, Words, decode_words
 from verblattice.records.postings import POSTING_STEP
 from verblattice.store import pieces, shard_leases, words

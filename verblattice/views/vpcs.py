@@ -35,6 +35,16 @@ def vpcs(
     return sorted(found, key=lambda vpc: -vpc.frequency)
 
 
+def why_none_known(found: list[Vpc], known: set[str]) -> str | None:
+    if not found or any(vpc.known for vpc in found):
+        return None
+    return (
+        f"The list has none of these {len(found):,}. A line should start with a verb and its "
+        f"particle, as in {str(found[0])!r}; without its spaces, one of yours is "
+        f"{min(known)[:60]!r}."
+    )
+
+
 def _recounted(
     store: Store, verb: str | None, limit: int | None, by_paper: bool, group_first: bool, least: int
 ) -> Iterator[Vpc]:
