@@ -12,6 +12,7 @@ from benchmarks import (
     idioms,
     live,
     parsed,
+    questions,
     raw_text,
     release,
     removal,
@@ -37,7 +38,8 @@ BENCHMARKS = {
     "removal": removal.taking_back,
     "validate": idioms.speed,
     "accuracy": idioms.accuracy,
-    "entry": entries.over_http,
+    "questions": questions.over_http,
+    "asked": questions.beside_ingestion,
     "recall": entries.recall,
     "soak": soak.soak,
 }

@@ -97,10 +97,10 @@ class Bench:
         shutil.rmtree(self.folder / name, ignore_errors=True)
         return self.folder / name
 
-    def corpus(self, clauses: int, skip: int = 0) -> Path:
-        path = self.folder / f"clauses-{self.seed}-{clauses}-{skip}.jsonl"
+    def corpus(self, clauses: int, skip: int = 0, verbs: int = 20_000) -> Path:
+        path = self.folder / f"clauses-{self.seed}-{clauses}-{skip}-{verbs}.jsonl"
         if not path.exists():
-            options = [str(clauses), f"--seed={self.seed}", f"--skip={skip}"]
+            options = [str(clauses), f"--seed={self.seed}", f"--skip={skip}", f"--verbs={verbs}"]
             with path.with_suffix(".part").open("w") as file:
                 command = [sys.executable, str(HERE / "make_corpus.py"), *options]
                 subprocess.run(command, stdout=file, check=True)

@@ -125,7 +125,9 @@ def answers(corpus, asked):
         for entry in (one for whole in entries for one in (whole, *whole.phrasal)):
             entry.revision = 0
         verdicts = [corpus.validate(asked, method=method) for method in ("default", "paper")]
-        return corpus.verbs(), corpus.pvccs(), corpus.vpcs(), corpus.documents(), entries, verdicts
+        found = [corpus.find(what) for what in ("OBJ", "ice", "a", "OBJ:part + in")]
+        lists = corpus.verbs(), corpus.pvccs(), corpus.vpcs()
+        return *lists, corpus.documents(), entries, verdicts, found
 
 
 @pytest.mark.parametrize("seed", range(20))

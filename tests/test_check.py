@@ -96,8 +96,10 @@ def test_a_garbled_row_is_found_in_its_table(copy, table):
     assert any(table in fault.partition(": ")[0] for fault in damaged(copy, garble))
 
 
-# Nothing else in a store says which notes and candidates it should have.
-@pytest.mark.parametrize("table", sorted(set(Cursors._fields) - {"meta", "notes", "candidates"}))
+# Nothing else in a store says which of these it should have.
+@pytest.mark.parametrize(
+    "table", sorted(set(Cursors._fields) - {"meta", "notes", "candidates", "forms"})
+)
 @pytest.mark.parametrize("rows", ["first", "last", "all"])
 def test_lost_rows_are_found(copy, table, rows):
     def lose(cursors):
@@ -125,6 +127,8 @@ def test_a_stray_row_is_found(copy, table, place):
             cursor.set_range(bytes([Book.FILES]))
             key, value = bytes(cursor.key()), bytes(cursor.value())
         beside = key[:2] + b"z" + key[3:] if len(key) > 2 else b"\x09"
+        if table == "forms":
+            beside = key + b"z"
         cursor.put(beside if place == "beside" else b"\x7f" + key[1:], value)
 
     assert damaged(copy, add)

@@ -14,7 +14,7 @@ from verblattice import Corpus, languages
 from verblattice.clauses.extract import extract
 from verblattice.clauses.headwords import joined
 from verblattice.clauses.predicates import predicates
-from verblattice.clauses.slots import slots
+from verblattice.clauses.slots import frame_of
 from verblattice.clauses.tree import Tree
 from verblattice.consumers import route
 from verblattice.languages import language
@@ -329,7 +329,7 @@ def test_no_pronoun_name_or_number_fills_a_slot():
         for sentence in read(gzip.decompress(path.read_bytes()).decode()):
             tree = Tree(sentence)
             for predicate in predicates(tree, language("en")):
-                for slot, element in slots(tree, predicate, [], language("en")).items():
+                for slot, element in frame_of(tree, predicate, [], language("en")).elements.items():
                     if element.filler not in (None, "SELF", "each other", "one another"):
                         fillers += 1
                         assert slot == "EXPL" or tree.upos[element.word] not in (

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import json
 from math import log2
 
+import jsonschema
 import pytest
 
 from benchmarks import oracle
@@ -35,34 +37,63 @@ def test_fillers_that_are_mandatory_only_together(store):
     assert marked(joined.examples[0])[-2:] in (["into", "account"], ["into", "consideration"])
 
 
-def test_frames_nesting_fillers_and_noise(store, tmp_path):
-    def some(number, verb, **slots):
-        named = [{s: f and f.format(n) for s, f in slots.items()} for n in range(number)]
-        return [{"verb": verb, "slots": {"SBJ": None} | each} for each in named]
+def some(number, verb, **slots):
+    named = [{s: f and f.format(n) for s, f in slots.items()} for n in range(number)]
+    return [{"verb": verb, "slots": {"SBJ": None} | each} for each in named]
 
+
+def test_frames_nesting_fillers_and_noise(store, tmp_path):
     clauses = [
         *some(60, "look", PRED="p{}"),
-        *some(12, "look", at="a{}"),
-        *some(3, "look", at="sky", SBJ="s{}"),
+        *some(24, "look", at="a{}"),
+        *some(5, "look", at="sky", SBJ="s{}"),
         *some(5, "look", SBJ="people"),
         *some(12, "look", on="day{}"),
-        *some(100, "walk", SBJ="people", on="road{}"),
-        *some(2, "rare", OBJ="o{}"),
-        *some(1, "rare", to="t"),
+        *some(300, "walk", SBJ="people", on="road{}"),
+        *some(1, "rare", OBJ="o"),
     ]
     Corpus(store).ingest(write(tmp_path / "in", clauses))
     entry = Corpus(store).entry("Look")
     found = by_spelling(entry)
-    assert list(found) == ["look + SBJ + PRED", "look + SBJ + at", "look + SBJ + at:sky"]
-    at = found["look + SBJ + at"]
-    assert (at.origin, at.frequency, at.share) == ("frame", 15, round(15 / 92, 4))
-    assert at.log_dice == pytest.approx(14 + log2(30 / (92 + 15)), abs=0.01)
-    assert (at.fillers["at"][0].filler, at.fillers["at"][0].frequency) == ("sky", 3)
+    assert [c.citation for c in entry.constructions] == [
+        "look ADJ",
+        "look at sth",
+        "look",
+        "look at sky",
+    ]
+    at, bare = found["look + SBJ + at"], found["look + SBJ"]
+    assert (at.frequency, at.share) == (29, round(29 / 106, 4))
+    assert (bare.frequency, bare.plain, bare.without) == (106, 17, ["PRED", "at"])
+    assert at.log_dice == pytest.approx(14 + log2(58 / (106 + 29)), abs=0.01)
+    assert found["look + SBJ + at:sky"].log_dice == pytest.approx(14 + log2(10 / 111), abs=0.01)
     assert entry.constructions[found["look + SBJ + at:sky"].parent] is at
     (only,) = Corpus(store).entry("rare").constructions
     assert (only.spelling, only.origin) == ("rare + SBJ + OBJ", "commonest")
     with pytest.raises(VerblatticeError, match="Near matches: look"):
         Corpus(store).entry("lookk")
+
+
+def test_what_one_document_repeats_is_weak_and_is_counted_as_more(store, tmp_path):
+    files = [
+        write(
+            tmp_path / f"{n}",
+            some(20, "feed", OBJ=f"o{n}-{{}}")
+            + some(90, "go", OBJ=f"{n}-{{}}")
+            + some(n < 9, "feed", OBJ="mind")
+            + some(9 * (n == 0), "feed", OBJ="gecko"),
+        )
+        for n in range(12)
+    ]
+    Corpus(store).ingest(*files)
+    lines = Corpus(store).entry("feed").constructions
+    assert [(c.citation, c.frequency, c.documents, c.is_weak) for c in lines[1:]] == [
+        ("feed mind", 9, 9, False),
+        ("feed gecko", 9, 1, True),
+    ]
+    shown = cli("entry", "feed", "--store", store).stdout
+    assert "feed gecko" not in shown
+    assert "and 1 weaker line; see --all" in shown
+    assert "feed gecko (weak)" in cli("entry", "feed", "--all", "--store", store).stdout
 
 
 def test_phrasal_headwords_translations_and_marks(store, tmp_path):
@@ -79,16 +110,22 @@ def test_phrasal_headwords_translations_and_marks(store, tmp_path):
 
 
 def test_ewt_entries(ewt):
-    for verb, slots in [
-        ("look", "at"),
-        ("look", "for"),
-        ("wait", "for"),
-        ("take", "OBJ:care + of"),
+    for verb, citation in [
+        ("look", "look at sth"),
+        ("look", "look for sth"),
+        ("look", "look ADJ"),
+        ("make", "make sb/sth do sth"),
+        ("make", "make sense"),
+        ("pay", "pay attention to sth"),
+        ("take", "take care of sb/sth"),
+        ("take", "take a look at sth"),
+        ("take", "take part in sth"),
+        ("get", "get in touch with sb/sth"),
+        ("base", "be based on sth"),
     ]:
-        first_ten = {c.spelling: c for c in ewt.entry(verb).constructions[:10]}
-        examples = first_ten[f"{verb} + SBJ + {slots}"].examples
-        assert len(examples) == 3
-        assert all(slots.split()[-1] in map(str.lower, marked(e)) and e.source for e in examples)
+        line = {c.citation: c for c in ewt.entry(verb).constructions[:15]}[citation]
+        assert len({example.document for example in line.examples}) == min(3, line.documents)
+        assert all(example.marks and example.source for example in line.examples)
 
 
 def test_explanations_agree_with_the_oracle(store, tmp_path):
@@ -140,3 +177,46 @@ def test_a_spreadsheet_gets_text(store, tmp_path, ending, dialect):
     }
     assert "\t=" not in cli("pvcc", "--store", store, "--output", "tsv").stdout
     assert sorted(record["verb"] for record in records("export", "--store", store)) == sorted(verbs)
+
+
+def test_whole_entries_as_a_sheet_and_as_dmlex(store, tmp_path):
+    pairs = write(tmp_path / "pairs", [pair for pair, _ in random_pairs(1, 200)])
+    (corpus := Corpus(store)).ingest(SAMPLE, pairs, language="en")
+    corpus.export(tmp_path / "e.csv", format="entries")
+    rows = {
+        row["citation"]: row
+        for row in csv.DictReader((tmp_path / "e.csv").open(encoding="utf-8-sig"))
+    }
+    assert (rows["take part in sth"]["frequency"], rows["take part in sth"]["documents"]) == (
+        "7",
+        "1",
+    )
+    assert "[in]" in rows["take part in sth"]["example"]
+    assert "despertar" in rows["wake up"]["translations"]
+
+    cli("export", tmp_path / "e.json", "--store", store)
+    resource = json.loads((tmp_path / "e.json").read_text())
+    senses = {
+        sense["indicator"]: sense for entry in resource["entries"] for sense in entry["senses"]
+    }
+    assert (resource["langCode"], resource["translationLanguages"]) == ("en", ["es", "pt"])
+    assert {"definitionType": "frequency", "text": "7"} in senses["take part in sth"]["definitions"]
+    assert {"langCode": "es", "text": "despertar"} in senses["wake up"]["headwordTranslations"]
+    jsonschema.validate(resource, json.loads(shared("dmlex/dmlex.schema.json").read_text()))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["e.xml"], "cannot write .xml"),
+        (["e.xlsx", "--format", "entries"], "cannot write .xlsx"),
+        (["e.csv", "--format", "dmlex"], "name the file .json"),
+        (["e.csv", "--where", "genre=none"], "No document has"),
+        (["e.json", "--since", "2999"], "No document is within"),
+    ],
+)
+def test_an_export_that_is_refused_leaves_the_file_alone(store, tmp_path, arguments, cause):
+    Corpus(store).ingest(SAMPLE)
+    (tmp_path / arguments[0]).write_text("mine")
+    assert cause in cli("export", *arguments, "--store", store, status=1, cwd=tmp_path).stderr
+    assert (tmp_path / arguments[0]).read_text() == "mine"

@@ -1,7 +1,6 @@
 """What release 0.1.0 stored opens whole, and takes more input."""
 
 import gzip
-import json
 import os
 import signal
 import subprocess
@@ -45,12 +44,15 @@ def test_a_store_has_the_same_lists_and_examples(old):
     assert is_as_released(old)
     assert old.verbs() == ANSWERS["files"]["verbs"]
     for verb, released in ANSWERS["files"]["entries"].items():
-        entry = json.loads(msgspec.json.encode(old.entry(verb)))
-        assert entry["revision"] == released["revision"]
-        for name in ("spelling", "frequency", "log_dice", "examples"):
-            assert [one[name] for one in entry["constructions"]] == [
-                one[name] for one in released["constructions"]
-            ]
+        assert old.entry(verb).revision == released["revision"]
+        for construction in released["constructions"]:
+            lines = msgspec.json.decode(
+                msgspec.json.encode(old.lines(verb, construction["spelling"]))
+            )
+            assert len(lines) == construction["frequency"]
+            shown = [{name: line[name] for name in ("text", "source", "marks")} for line in lines]
+            assert all(example in shown for example in construction["examples"])
+    assert old.entry("took").verb == "take"
     (document,) = old.documents()
     sentences = (TEXTS["a"] + TEXTS["b"]).count("# sent_id")
     assert (document.id, document.sentences, document.clauses) == (
@@ -119,6 +121,7 @@ def test_a_migration_is_safe_to_kill(old, step):
     assert is_as_released(old)
 
 
+@pytest.mark.slow
 def test_a_ledger_goes_on_with_its_store_and_without(cluster, store, tmp_path):
     format1.replay_topics(cluster, store)
     released, sentences = (

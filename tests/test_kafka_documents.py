@@ -3,6 +3,7 @@
 import json
 
 import msgpack
+import pytest
 from kafka import TopicPartition
 
 from tests.support.data import oracle_lists, random_clauses, write
@@ -75,6 +76,7 @@ def test_the_later_version_wins_whatever_the_partitions(cluster):
     cluster.await_lists(oracle_lists(clauses_of(B, C)))
 
 
+@pytest.mark.slow
 def test_a_bad_day_of_a_topic_can_be_taken_out(cluster):
     cluster.daemon("--language", "en").ready()
     cluster.send("clauses", [CLAUSES[:200]])
@@ -119,6 +121,7 @@ def test_files_are_sent_corrected_replaced_and_removed(cluster, store, tmp_path)
     )
 
 
+@pytest.mark.slow
 def test_a_document_larger_than_any_message(cluster, store, tmp_path):
     clauses = [clause | {"text": f"{n} " + "x" * 90_000} for n, clause in enumerate(CLAUSES)]
     cluster.daemon().ready()
@@ -129,6 +132,7 @@ def test_a_document_larger_than_any_message(cluster, store, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_lost_files_can_be_sent_again(cluster, tmp_path):
     kept, lost = write(tmp_path / "kept", CLAUSES[:200]), write(tmp_path / "lost", CLAUSES[150:])
     daemon = cluster.daemon("--language", "en").ready()
@@ -159,6 +163,7 @@ def test_corrections_reach_the_daemons(cluster, store, tmp_path):
     cluster.await_lists(oracle_lists(clauses_of(B, C)))
 
 
+@pytest.mark.slow
 def test_carrying_to_a_new_prefix_leaves_removed_text_behind(cluster, store, tmp_path):
     secret = [clause | {"verb": "zzsecret"} for clause in CLAUSES]
     files = (

@@ -29,6 +29,7 @@ def wide(verbs, times=2):
     return [{"verb": f"v{n}", "slots": slots} for n in range(verbs) for _ in range(times)]
 
 
+@pytest.mark.slow
 def test_ingest_of_many_wide_verbs(store, tmp_path):
     command = [*COMMAND, "ingest", write(tmp_path / "in", wide(120)), "--store", store]
     with subprocess.Popen([*command, "--shards", "1"]) as process:
@@ -37,6 +38,7 @@ def test_ingest_of_many_wide_verbs(store, tmp_path):
     assert current_verbs(store) == 120
 
 
+@pytest.mark.slow
 def test_the_daemon_on_many_wide_verbs(store, tmp_path, daemons):
     (folder := tmp_path / "watched").mkdir()
     write(folder / "in.jsonl", wide(120))

@@ -1,5 +1,7 @@
 """`serve --kafka` answers for the whole corpus."""
 
+import pytest
+
 from tests.support.data import oracle_lists, write
 from tests.support.pairs import random_pairs
 from tests.support.programs import cli, eventually, get, records, stored_lists
@@ -8,6 +10,7 @@ from tests.support.texts import as_text, random_sentences
 from verblattice.records.thresholds import Thresholds
 
 
+@pytest.mark.slow
 def test_every_reading_command_answers_as_on_one_store_of_the_whole(cluster, tmp_path):
     cluster.daemon("--language", "en").ready()
     cluster.replica().ready()

@@ -28,6 +28,7 @@ def test_status(store, tmp_path):
     assert totals == ["all", "5", str(clauses), str(len(oracle_lists(CLAUSES))), "0", "0"]
 
 
+@pytest.mark.slow
 def test_a_backup_while_running_restores_and_catches_up(cluster, store, tmp_path):
     stream, daemon = Stream(cluster), cluster.daemon().ready()
     stream.more().settles()
@@ -74,6 +75,7 @@ def test_an_unknown_format_is_refused_untouched(store, tmp_path):
     assert hashlib.sha256((store / "data.mdb").read_bytes()).digest() == before
 
 
+@pytest.mark.slow
 def test_a_store_is_carried_exactly_once(cluster, store, tmp_path, monkeypatch):
     clauses = [clause | {"text": f"text {n}"} for n, clause in enumerate(CLAUSES)]
     pairs = random_pairs(5, 300)

@@ -9,15 +9,20 @@ if TYPE_CHECKING:
     from verblattice.records.candidate import Verdict
     from verblattice.records.document import DocumentSummary
     from verblattice.records.entry import Entry, Explanation
+    from verblattice.records.findings import Contrast, Line, Match, Trend
     from verblattice.records.published import Pvcc, VerbList, Vpc
 
 __all__ = [
     "Broker",
+    "Contrast",
     "Corpus",
     "DocumentSummary",
     "Entry",
     "Explanation",
+    "Line",
+    "Match",
     "Pvcc",
+    "Trend",
     "VerbList",
     "VerblatticeError",
     "Verdict",

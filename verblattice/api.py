@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
 from verblattice import languages
 from verblattice.consumers.sources import Sources
@@ -18,14 +18,16 @@ from verblattice.records.batch import Kind
 from verblattice.records.candidate import Method, Verdict
 from verblattice.records.document import Description, DocumentSummary
 from verblattice.records.entry import Entry, Explanation
+from verblattice.records.findings import Contrast, Line, Match, Period, Trend
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
-from verblattice.records.published import Pvcc, VerbList, Vpc
+from verblattice.records.published import TOP, Pvcc, VerbList, Vpc
 from verblattice.records.selection import Selection, Where
 from verblattice.store import queries
 from verblattice.store.location import store_path
 from verblattice.store.store import Store
 from verblattice.views.documents import listed
+from verblattice.views.exporting import Format, Output, chosen, export
 from verblattice.views.status import Status, status
 
 if TYPE_CHECKING:
@@ -33,8 +35,18 @@ if TYPE_CHECKING:
     from verblattice.pipeline.reextracting import Reextraction
     from verblattice.records.decoding import Problem
 
+T = TypeVar("T")
+
 # LMDB lets a process open a store only once at a time.
 _one_at_a_time = threading.RLock()
+
+
+class Part(TypedDict, total=False):
+    """The keywords that choose a sub-corpus."""
+
+    where: Where | None
+    since: str | int | datetime.date | None
+    until: str | int | datetime.date | None
 
 
 class Corpus:
@@ -95,10 +107,7 @@ class Corpus:
     def documents(self, where: Where | None = None) -> list[DocumentSummary]:
         """As `verblattice documents`. `where` is like `{"genre": "news"}`."""
         with self._store() as store:
-            found, notes = listed(store, where or {})
-        for note in notes:
-            warnings.warn(note, stacklevel=2)
-        return found
+            return _noted(*listed(store, where or {}))
 
     def remove(
         self,
@@ -148,10 +157,15 @@ class Corpus:
         with self._store() as store:
             return {key.verb: state.occurrences for key, state in queries.states(store, Kind.PVCC)}
 
-    def pvccs(self, verb: str | None = None, limit: int | None = None) -> list[Pvcc]:
+    def pvccs(
+        self, verb: str | None = None, limit: int | None = None, **part: Unpack[Part]
+    ) -> list[Pvcc]:
         """One verb's list, or every verb's; `limit` is for each."""
-        with self._store(Kind.PVCC, verb) as store:
-            return list(queries.constructions(store, Kind.PVCC, verb, limit))
+        from verblattice.views.lists import pvccs
+
+        with self._store() as store:
+            found, notes = pvccs(store, verb, limit, Selection.part(**part))
+            return _noted(list(found), notes)
 
     def vpcs(
         self,
@@ -162,25 +176,100 @@ class Corpus:
         min_frequency: int = 5,
         known: str | Path | None = None,
         list_encoding: str = "utf-8",
+        **part: Unpack[Part],
     ) -> list[Vpc]:
         """As `verblattice vpc --all`."""
         from verblattice.formats.word_list import known_vpcs
-        from verblattice.views.vpcs import vpcs, why_none_known
+        from verblattice.views.vpcs import vpcs
 
-        with self._store(Kind.VPC, verb) as store:
-            its_language = languages.language(store.about.profile.language)
+        with self._store() as store:
+            its_language, selection = (
+                languages.language(store.about.profile.language),
+                Selection.part(**part),
+            )
             listed = known_vpcs(known, its_language, list_encoding) if known else None
-            found = vpcs(store, verb, None, method, group_first, min_frequency, listed)
-        if listed and (doubt := why_none_known(found, listed)):
-            warnings.warn(doubt, stacklevel=2)
-        return found
+            return _noted(
+                *vpcs(store, verb, None, method, group_first, min_frequency, listed, selection)
+            )
 
-    def entry(self, verb: str) -> Entry:
+    def entry(self, verb: str, **part: Unpack[Part]) -> Entry:
         """As `verblattice entry`."""
         from verblattice.views.entries import entry
 
         with self._store() as store:
-            return entry(store, verb)
+            return entry(store, verb, Selection.part(**part))
+
+    def lines(
+        self,
+        verb: str,
+        construction: str = "",
+        *,
+        without: str | Iterable[str] = (),
+        sort: str | None = None,
+        offset: int = 0,
+        limit: int | None = None,
+        **part: Unpack[Part],
+    ) -> list[Line]:
+        """As `verblattice lines --all`."""
+        from verblattice.views.lines import lines
+
+        lacked, selection = list(map(str, _several(without))), Selection.part(**part)
+        with self._store() as store:
+            page = lines(store, verb, construction, selection, lacked, sort, offset, limit)
+            return _noted(list(page.lines), page.notes)
+
+    def find(self, what: str, limit: int | None = None, **part: Unpack[Part]) -> list[Match]:
+        """As `verblattice find --all`."""
+        from verblattice.views.finding import find
+
+        with self._store() as store:
+            found = find(store, what, Selection.part(**part), limit)
+        return _noted(found.matches, found.notes)
+
+    def compare(
+        self,
+        verb: str | None = None,
+        *,
+        against: Where | None = None,
+        limit: int | None = TOP,
+        **part: Unpack[Part],
+    ) -> list[Contrast]:
+        """As `verblattice compare`. `limit` is for each side."""
+        from verblattice.views.comparing import compare
+
+        with self._store() as store:
+            found = compare(store, verb, Selection.part(**part), Selection.part(against), limit)
+        return _noted(found.contrasts, found.notes)
+
+    def trends(
+        self,
+        verb: str | None = None,
+        *,
+        by: Period | None = None,
+        limit: int | None = TOP,
+        **part: Unpack[Part],
+    ) -> list[Trend]:
+        """As `verblattice trends`."""
+        from verblattice.views.trends import trends
+
+        with self._store() as store:
+            found = trends(store, verb, by, Selection.part(**part), limit)
+        return _noted(found.trends, found.notes)
+
+    def export(
+        self,
+        file: str | Path,
+        *,
+        format: Format | None = None,
+        output: Output | None = None,
+        kind: str | None = None,
+        **part: Unpack[Part],
+    ) -> None:
+        """As `verblattice export`."""
+        with self._store() as store:
+            found = export(store, *chosen(str(file), format, output), kind, Selection.part(**part))
+            with Path(file).open("wb") as out:
+                out.writelines(_noted(*found))
 
     def explain(self, verb: str, construction: str) -> Explanation:
         """As `verblattice explain`."""
@@ -215,11 +304,8 @@ class Corpus:
         return verdicts
 
     @contextmanager
-    def _store(self, kind: Kind | None = None, verb: str | None = None) -> Iterator[Store]:
-        """Given a kind of list, it warns if that list may be less than it seems."""
+    def _store(self) -> Iterator[Store]:
         with _one_at_a_time, Store(self.path) as store:
-            for caveat in queries.caveats(store, kind, verb) if kind is not None else ():
-                warnings.warn(caveat, stacklevel=4)
             yield store
 
 
@@ -232,6 +318,12 @@ def subscribe(
     broker = Broker(kafka) if isinstance(kafka, str) else kafka
     for kind, update in subscribing.subscribe(broker, verbs, follow):
         yield kind.label, update
+
+
+def _noted(found: T, notes: list[str]) -> T:
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+    return found
 
 
 def _several(given: str | Path | Iterable[str | Path]) -> list[str | Path]:

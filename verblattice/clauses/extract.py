@@ -8,7 +8,8 @@ from verblattice.clauses.fillers import has_letters
 from verblattice.clauses.headwords import headword
 from verblattice.clauses.predicates import predicates
 from verblattice.clauses.schemes import ud_tree
-from verblattice.clauses.slots import slots
+from verblattice.clauses.slots import frame_of
+from verblattice.clauses.wording import is_negated, noun_of
 from verblattice.languages import Language
 from verblattice.records.batch import Highlight
 from verblattice.records.clause import ALWAYS_FITTING_SLOTS, cube_size
@@ -27,20 +28,25 @@ def extract(sentence: Sentence, language: Language, skipped: Counter[str]) -> li
     if not (found := predicates(tree, language)):
         skipped["sentences without a verb"] += 1
         return []
-    span_of, size = sentence.spans().__getitem__, 0
+    spans, size = sentence.spans(), 0
+    span_of = spans.__getitem__
     for predicate in found:
         name, parts = headword(tree, predicate, language)
         if len(name) > MAX_VERB or not has_letters(name):
             skipped["verbs without letters, or overlong"] += 1
             continue
         clause = Highlight(name, {}, list(map(span_of, (predicate.verb, *parts))), {}, {})
-        elements = slots(tree, predicate, parts, language)
+        frame = frame_of(tree, predicate, parts, language)
+        elements, clause.is_passive = frame.elements, frame.is_passive
+        clause.is_negated, clause.lenders = is_negated(frame), frame.lenders
         for slot, element in elements.items():
             clause.slots[slot] = element.filler
             if element.markers:
                 clause.slot_spans[slot] = list(map(span_of, element.markers))
-            if element.filler and element.word is not None:
-                clause.filler_spans[slot] = span_of(element.word)
+            if (word := element.word) is not None:
+                clause.filler_spans[slot] = spans[word]
+                if tree.upos[word] == "NOUN" and slot != "SBJ":
+                    clause.nouns[slot] = noun_of(frame, word, spans)
         if (size := size + len(_encode(clause))) > MAX_EXTRACTED_BYTES:
             skipped["sentences whose clauses are too large, whose words still count"] += 1
             return []

@@ -29,6 +29,8 @@ class Frame:
         """The headword's words besides the verb."""
         self.is_passive = is_passive(tree, predicate, language)
         self.elements: dict[str, Element] = {}
+        self.lenders: dict[str, str] = {}
+        """For each slot that is a filler's complement and not the verb's, that filler's slot."""
         self.patient: Element | None = None
         """A passive's subject. Which object it is depends on the other slots."""
         self.is_stranded = False

@@ -49,9 +49,7 @@ OF_A_NOUN: Rules = {
 }
 
 
-def slots(
-    tree: Tree, predicate: Predicate, parts: list[int], language: Language
-) -> dict[str, Element]:
+def frame_of(tree: Tree, predicate: Predicate, parts: list[int], language: Language) -> Frame:
     frame, verb, top = Frame(tree, predicate, parts, language), predicate.verb, predicate.top
     words = tree.children[verb]
     if top != verb:
@@ -62,6 +60,8 @@ def slots(
         nominals.oblique(frame, top)
         words = tuple(word for word in words if tree.relations[word] != "nmod")
     _apply(OF_A_VERB, frame, words)
+    if predicate.is_copula and "PRED" in frame.elements:
+        frame.lenders = {slot: "PRED" for slot in frame.elements if not slot.isupper()}
     for part in parts:
         if part != top:
             rules = OF_A_NOUN if tree.upos[part] == "NOUN" else OF_A_PARTICLE
@@ -71,7 +71,8 @@ def slots(
     if language.pronouns_in_verbs:
         nominals.pronoun_in_verb(frame)
     add_what_is_understood(frame, words)
-    return {"SBJ": Element()} | frame.elements
+    frame.elements = {"SBJ": Element()} | frame.elements
+    return frame
 
 
 def _apply(rules: Rules, frame: Frame, words: Iterable[int]) -> None:
@@ -92,6 +93,8 @@ def _add_complements_of_complements(frame: Frame) -> None:
             _apply(OF_AN_ADJECTIVE if tree.upos[word] == "ADJ" else {}, frame, tree.children[word])
         elif tree.upos[word] == "NOUN" and _is_part_of_predicate(frame, slot, element, word):
             _apply(OF_A_NOUN, frame, tree.children[word])
+        for added in (other for other in frame.elements if other not in own):
+            frame.lenders.setdefault(added, slot)
     frame.elements |= own
 
 

@@ -1,14 +1,16 @@
 """How each kind of record is laid out: in a table for people, and in a sheet for programs."""
 
 import sys
+from operator import attrgetter
 from typing import Any
 
 import msgspec
 
 from verblattice.cli.output import Column, write_json, write_line, write_table
 from verblattice.records.batch import Kind
-from verblattice.records.published import Construction, VerbList, Vpc
+from verblattice.records.published import Construction, VerbList
 from verblattice.terminal import printable
+from verblattice.views.summaries import best_translations
 
 _VERB = Column("verb", lambda record: record.verb)
 _CONSTRUCTION = Column("construction", str)
@@ -17,20 +19,10 @@ _FREQUENCY = Column("frequency", lambda record: record.frequency)
 KNOWN = Column("in_dictionary", lambda record: "known" if record.known else "NEW")
 
 
-def best_translations(vpc: Vpc, number: int | None = 3) -> str:
-    """So many for each language."""
-    languages = sorted({translation.language for translation in vpc.translations})
-    return "; ".join(
-        f"{language}: "
-        + ", ".join(
-            [
-                f"{t.lemma} {t.frequency} ({t.share:.0%})"
-                for t in vpc.translations
-                if t.language == language
-            ][:number]
-        )
-        for language in languages
-    )
+def figures(*names: str) -> tuple[list[Column], list[Column]]:
+    """A table's and a sheet's columns, for constructions with these fields."""
+    columns = [_CONSTRUCTION, *(Column(name, attrgetter(name)) for name in names)]
+    return columns, [_VERB, *columns]
 
 
 TABLES: dict[Kind, tuple[Column, ...]] = {

@@ -1,30 +1,27 @@
 import sys
 from collections.abc import Iterator
-from operator import attrgetter
 from typing import Annotated
 
 from typer import Argument, Option
 
 from verblattice.cli.columns import TABLES
-from verblattice.cli.options import Output, StorePath
+from verblattice.cli.options import Output, StorePath, including, part_options
 from verblattice.cli.output import Column, counted, say, show, write_json, write_line, write_table
 from verblattice.records.batch import Kind
-from verblattice.records.entry import Citation, Construction, Entry
+from verblattice.records.entry import Construction, Entry
+from verblattice.records.selection import Selection
 from verblattice.terminal import printable
+from verblattice.views import summaries
 
-BRIEF_CONSTRUCTIONS, BRIEF_HEADWORDS = 12, 6
-ORIGINS = {
-    "pvcc": "",
-    "frame": ", a frame that the walk jumps over",
-    "alternatives": ", fillers that are mandatory together",
-    "commonest": ", the commonest frame",
-}
+BRIEF_CONSTRUCTIONS, BRIEF_HEADWORDS, BRIEF_PHRASAL, BRIEF_EXAMPLES = 15, 6, 2, 2
 
 
+@including(part=part_options)
 def entry(
     verb: Annotated[str, Argument(metavar="VERB")],
     store: StorePath,
-    whole: Annotated[bool, Option("--all", help="Every construction and example.")] = False,
+    part: Selection,
+    whole: Annotated[bool, Option("--all", help="Weak lines too, and every example.")] = False,
     output: Output = "table",
 ) -> None:
     """Draft a dictionary entry: the best constructions, with fillers and examples."""
@@ -32,34 +29,36 @@ def entry(
     from verblattice.views.entries import entry
 
     with Store(store) as opened:
-        found = entry(opened, verb)
+        found = entry(opened, verb, part)
     for note in found.notes:
         say(note)
     if output == "jsonl":
         write_json([found])
     elif output == "tsv":
-        show((c for one in (found, *found.phrasal) for c in one.constructions), output, (), SHEET)
+        sheet = [Column(*pair) for pair in summaries.SHEET.items()]
+        show((c for one in (found, *found.phrasal) for c in one.constructions), output, (), sheet)
     else:
         _write_entry(found, whole)
 
 
 def _write_entry(found: Entry, whole: bool) -> None:
     for one in (found, *found.phrasal[: None if whole else BRIEF_HEADWORDS]):
-        write_line(f"{_bold(printable(one.verb))}: {counted(one.frequency, 'clauses')}\n")
-        limit = None if whole else BRIEF_CONSTRUCTIONS if one is found else 2
-        for depth, construction in _nested(one.constructions[:limit]):
-            indent, figures = (
-                "    " * depth + "  ",
-                f"{construction.frequency:,}, {construction.share:.0%}",
+        write_line(f"{_bold(one.verb)}: {counted(one.frequency, 'clauses')}\n")
+        strong = [construction for construction in one.constructions if not construction.is_weak]
+        shown = (
+            one.constructions
+            if whole
+            else strong[: BRIEF_CONSTRUCTIONS if one is found else BRIEF_PHRASAL]
+        )
+        for depth, construction in _nested(shown):
+            _write_construction(construction, "    " * depth + "  ", whole)
+        if hidden := len(one.constructions) - len(shown) + one.more:
+            write_line(
+                f"  and {counted(hidden, 'weaker lines')}" + ("" if whole else "; see --all")
             )
-            figures += f", logDice {construction.log_dice:.1f}{ORIGINS[construction.origin]}"
-            write_line(f"{indent}{_bold(printable(construction.spelling))}   ({figures})")
-            if construction.fillers:
-                write_line(f"{indent}    {printable(_fillers(construction))}")
-            for example in construction.examples[: None if whole else 2]:
-                source = f"  ({printable(example.source)})" if example.source else ""
-                write_line(f"{indent}    › {_marked(example)}{source}")
         write_line("")
+    if others := [one.verb for one in found.phrasal[BRIEF_HEADWORDS:] if not whole]:
+        write_line(printable(f"Also {', '.join(others)}.") + "\n")
     if found.vpcs:
         write_line(_bold("Particles, and their translations") + "\n")
         write_table(
@@ -67,41 +66,32 @@ def _write_entry(found: Entry, whole: bool) -> None:
         )
 
 
+def _write_construction(one: Construction, indent: str, whole: bool) -> None:
+    uses = counted(one.frequency, "uses") + f" in {counted(one.documents, 'documents')}"
+    if one.plain < one.frequency:
+        uses += f", {one.plain:,} without {', '.join(one.without)}"
+    also = "".join(f", or {variant}" for variant in one.variants)
+    write_line(f"{indent}{_bold(one.citation)}{printable(also)}{' (weak)' * one.is_weak}")
+    details = [
+        f"{one.spelling}: {uses}; logDice {one.log_dice:.1f}",
+        summaries.usage(one),
+        summaries.fillers(one),
+    ]
+    for example in one.examples[: None if whole else BRIEF_EXAMPLES]:
+        source = f"  ({example.source})" if example.source else ""
+        details.append(f"› {summaries.marked(example.text, example.marks)}{source}")
+    for detail in filter(None, details):
+        write_line(f"{indent}    {printable(detail)}")
+
+
 def _nested(
     constructions: list[Construction], parent: int | None = None
 ) -> Iterator[tuple[int, Construction]]:
     for number, construction in enumerate(constructions):
-        is_shown = construction.parent is not None and construction.parent < len(constructions)
-        if (construction.parent if is_shown else None) == parent:
+        if construction.parent == parent:
             yield 0, construction
             yield from ((depth + 1, longer) for depth, longer in _nested(constructions, number))
 
 
-def _fillers(construction: Construction) -> str:
-    return "; ".join(
-        f"{slot}: " + ", ".join(f"{one.filler} {one.frequency}" for one in fillers)
-        for slot, fillers in construction.fillers.items()
-    )
-
-
 def _bold(text: str) -> str:
-    return f"\x1b[1m{text}\x1b[0m" if sys.stdout.isatty() else text
-
-
-def _marked(example: Citation) -> str:
-    text, shown, at = example.text, "", 0
-    for start, end in example.marks:
-        shown += f"{printable(text[at:start])}[{printable(text[start:end])}]"
-        at = end
-    return shown + printable(text[at:])
-
-
-SHEET = (
-    *(
-        Column(name, attrgetter(name))
-        for name in ("verb", "spelling", "frequency", "share", "log_dice", "origin")
-    ),
-    Column("fillers", _fillers),
-    Column("example", lambda c: _marked(c.examples[0]) if c.examples else ""),
-    Column("source", lambda c: (c.examples and c.examples[0].source) or ""),
-)
+    return f"\x1b[1m{printable(text)}\x1b[0m" if sys.stdout.isatty() else printable(text)

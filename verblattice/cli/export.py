@@ -1,59 +1,37 @@
-import csv
-import io
 import sys
-from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO, Literal
+from typing import Annotated, Literal
 
-import msgspec
 from typer import Argument, Option
 
-from verblattice.cli.columns import best_translations
-from verblattice.cli.options import StorePath
-from verblattice.cli.output import as_cell, say
-from verblattice.records.batch import Kind
-from verblattice.records.published import Vpc
-
-Format = Literal["tsv", "csv", "jsonl"]
-HEADER = ("kind", "verb", "construction", "frequency", "translations")
+from verblattice.cli.options import StorePath, including, part_options
+from verblattice.cli.output import say
+from verblattice.records.selection import Selection
 
 
+@including(part=part_options)
 def export(
     store: StorePath,
+    part: Selection,
     file: Annotated[Path | None, Argument(metavar="[FILE]", help="Or standard output.")] = None,
-    output: Annotated[Format | None, Option(help="Default: by FILE's ending, else tsv.")] = None,
+    format: Annotated[
+        Literal["inventory", "entries", "dmlex"] | None,
+        Option(help="The exact lists; whole entries; or those as DMLex, as for a .json file."),
+    ] = None,
+    output: Annotated[
+        Literal["tsv", "csv", "jsonl"] | None, Option(help="Default: by FILE's ending, or tsv.")
+    ] = None,
     kind: Annotated[Literal["pvcc", "vpc"] | None, Option(help="Only this kind.")] = None,
 ) -> None:
-    """Write the whole inventory, for a spreadsheet or a program."""
-    from verblattice.store import queries
+    """Write the whole inventory, or all entries, for a spreadsheet, a dictionary or a program."""
     from verblattice.store.store import Store
+    from verblattice.views import exporting
 
-    ending = file.suffix[1:].lower() if file else ""
-    chosen = output or (ending if ending in ("csv", "jsonl") else "tsv")
-    with Store(store) as opened, file.open("wb") if file else nullcontext(sys.stdout.buffer) as out:
-        kinds = [each for each in Kind if kind in (None, each.label)]
-        for caveat in dict.fromkeys(
-            c for each in kinds for c in queries.caveats(opened, each, None)
-        ):
-            say(caveat)
-        records = (
-            (k.label, r) for k in kinds for r in queries.constructions(opened, k, None, None)
-        )
-        if chosen == "jsonl":
-            for label, record in records:
-                out.write(b'{"kind":"%s",%s\n' % (label.encode(), msgspec.json.encode(record)[1:]))
-        else:
-            _write_sheet(out, records, "excel" if chosen == "csv" else "excel-tab")
-
-
-def _write_sheet(out: BinaryIO, records: Iterable[tuple[str, Any]], dialect: str) -> None:
-    # Without the byte order mark, Excel takes UTF-8 for the system's old encoding.
-    text = io.TextIOWrapper(out, "utf-8-sig", newline="")
-    sheet = csv.writer(text, dialect)
-    sheet.writerow(HEADER)
-    for label, record in records:
-        translations = best_translations(record, None) if isinstance(record, Vpc) else ""
-        verb, spelling = (as_cell(words, is_word=True) for words in (record.verb, str(record)))
-        sheet.writerow((label, verb, spelling, record.frequency, as_cell(translations)))
-    text.detach()
+    chosen = exporting.chosen(str(file or ""), format, output)
+    with Store(store) as opened:
+        parts, notes = exporting.export(opened, *chosen, kind, part)
+        for note in notes:
+            say(note)
+        with file.open("wb") if file else nullcontext(sys.stdout.buffer) as out:
+            out.writelines(parts)

@@ -20,7 +20,8 @@ from verblattice.pipeline.counting import Counting
 from verblattice.records.document import Description
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
-from verblattice.records.selection import read_pairs
+from verblattice.records.published import TOP
+from verblattice.records.selection import Selection, read_pairs
 from verblattice.store.location import store_path
 
 DEFAULT_HTTP = "127.0.0.1:9471"
@@ -115,6 +116,25 @@ def profile_options(
     ] = False,
 ) -> Profile:
     return Profile.requested(language, shards, free_fillers, count_repeats)
+
+
+def part_options(
+    where: Where = None,
+    since: Annotated[
+        str | None, Option(help="Only documents from this year, month or day on.", metavar="DATE")
+    ] = None,
+    until: Annotated[
+        str | None, Option(help="Only documents up to the end of it.", metavar="DATE")
+    ] = None,
+) -> Selection:
+    return Selection.part(read_pairs(where or (), "--where"), since, until)
+
+
+def limit_options(
+    limit: Annotated[int, Option(help="How many to show.", min=1)] = TOP,
+    whole: Annotated[bool, Option("--all", help="Show all.")] = False,
+) -> int | None:
+    return None if whole else limit
 
 
 def source_options(

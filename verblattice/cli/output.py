@@ -9,14 +9,11 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from verblattice.terminal import printable
+from verblattice.terminal import as_cell, printable
 
 TABLE_PAGE = 1000
 """Columns are aligned over this many rows, so that a long table starts at once."""
 WIDEST_ALIGNED = 70
-
-_FORMULA = re.compile(r'\s*[-=+@"＝＋－＠]')
-_VALUE = re.compile(r"[\W\d]|(true|false)$", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -25,6 +22,7 @@ class Column(NamedTuple):
 
 
 def say(text: str) -> None:
+    sys.stdout.flush()  # So that a remark follows the results that it is about.
     print(printable(text), file=sys.stderr)
 
 
@@ -49,7 +47,7 @@ def show(
             write_json(page)
         elif output == "tsv":
             for record in page:
-                write_line("\t".join(as_cell(str(column.value(record))) for column in sheet))
+                write_line("\t".join(_cell(column.value(record)) for column in sheet))
         else:
             header = (
                 [[column.name for column in table]] if with_header and shown == len(page) else []
@@ -58,10 +56,8 @@ def show(
     return shown
 
 
-def as_cell(text: str, is_word: bool = False) -> str:
-    """An apostrophe keeps a spreadsheet from taking it for a formula or, if a word, for a value."""
-    is_active = _FORMULA.match(text) or (is_word and _VALUE.match(text))
-    return "'" * bool(is_active) + printable(text)
+def _cell(value: object) -> str:
+    return as_cell(value) if isinstance(value, str) else str(value)
 
 
 def write_line(line: str) -> None:

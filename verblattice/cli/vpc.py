@@ -4,14 +4,26 @@ from typing import Annotated
 from typer import Option
 
 from verblattice.cli.columns import KNOWN, SHEETS, TABLES
-from verblattice.cli.options import All, ListEncoding, Method, Output, StorePath, Verb
+from verblattice.cli.options import (
+    All,
+    ListEncoding,
+    Method,
+    Output,
+    StorePath,
+    Verb,
+    including,
+    part_options,
+)
 from verblattice.cli.output import say, show
 from verblattice.records.batch import Kind
 from verblattice.records.published import TOP
+from verblattice.records.selection import Selection
 
 
+@including(part=part_options)
 def vpc(
     store: StorePath,
+    part: Selection,
     verb: Verb = None,
     whole: All = False,
     method: Method = "default",
@@ -28,18 +40,15 @@ def vpc(
     """Print verb-particle constructions and their translations."""
     from verblattice.formats.word_list import known_vpcs
     from verblattice.languages import language
-    from verblattice.store import queries
     from verblattice.store.store import Store
-    from verblattice.views.vpcs import vpcs, why_none_known
+    from verblattice.views.vpcs import vpcs
 
     with Store(store) as opened:
         its_language = language(opened.about.profile.language)
         listed = known_vpcs(known, its_language, list_encoding) if known else None
-        for caveat in queries.caveats(opened, Kind.VPC, verb):
-            say(caveat)
         limit = None if whole else TOP
-        records = vpcs(opened, verb, limit, method, group_first, min_frequency, listed)
-        if listed and (doubt := why_none_known(records, listed)):
-            say(doubt)
+        records, notes = vpcs(opened, verb, limit, method, group_first, min_frequency, listed, part)
+        for note in notes:
+            say(note)
         marks = (KNOWN,) if known else ()
         show(records, output, TABLES[Kind.VPC] + marks, SHEETS[Kind.VPC] + marks)

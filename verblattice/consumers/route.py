@@ -148,6 +148,7 @@ class Router:
         for clause in clauses:
             by_shard.setdefault(builder.shard_of(clause.verb), []).append(clause)
             by_verb.setdefault(clause.verb, []).append(_encode(clause.slots))
+            builder.add_form(clause.verb, clause.form(sentence.text))
         examples = {
             shard: builder.add_example(shard, _encode(Example(sentence.text, sentence.source, own)))
             for shard, own in by_shard.items()

@@ -1,219 +1,142 @@
-"""Which of a verb's constructions belong in its entry, and in what order."""
+"""The order of an entry's lines. A score is in bits: one more is worth twice the uses."""
 
-import heapq
-from collections.abc import Iterator
-from dataclasses import dataclass
-from math import log, log2
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from math import log2
 
 import numpy as np
 
-from verblattice.lattice.concordance import Concordance
+from verblattice.entries.gathering import LEAST_FREQUENCY, OWN_LIFT, Candidate, Gatherer, Sampler
+from verblattice.entries.uses import Use, Uses
+from verblattice.entries.wording import lender, parsed, wordings
+from verblattice.languages import Language
 from verblattice.lattice.tables import Table
-from verblattice.records.entry import Construction, Origin
-from verblattice.records.notation import SUBJECTS, Slots, in_reading_order, spell
-from verblattice.records.published import Pvcc
+from verblattice.records.notation import SUBJECTS, is_clausal, is_core, spell
 
-LEAST_FREQUENCY = 3
-LEAST_SLIGHT_FREQUENCY, SLIGHT_SHARE = 5, 0.02
-"""Among a busy verb's many rare pVCCs, chance alone puts some at f = 3."""
-LEAST_FRAME_FREQUENCY = 10
-FRAME_LIFT = 2
-"""A slot is the verb's own if the verb takes it this many times as often as verbs do."""
-SLOTS_LOOKED_AT = 20
-MAX_ALTERNATIVES = 3
-LEAST_ALTERNATIVE_SHARE = 0.15
-LEAST_BARE_SHARE = 0.3
-LOYALTY = 0.5
-"""A filler is kept if the construction has this share of all its uses in that slot."""
-LEAST_SURPRISE = 24
-"""Or, outside the subject, at this log-likelihood ratio: p < 10⁻⁶, as there are so many pairs."""
-BASIC_SHARE = 0.5
-"""A frame with more of the verb's clauses is its basic one, and nothing is nested under it."""
-
-
-class Background(NamedTuple):
-    """The corpus as a whole, from all of its clauses or from a sample of them."""
-
-    sample: Concordance
-    total: int
-
-    def frequency(self, slot: str, filler: str | None) -> float:
-        return self.sample.frequency_of(slot, filler) * self.total / max(self.sample.total, 1)
+SAMPLE, SMALL_SAMPLE, WELL_SAMPLED = 64, 16, 20
+"""The uses that are read for each of the best lines, and for each of the others."""
+LEAST_FRAME_SHARE, LEAST_BARE_SHARE = 0.02, 0.1
+"""Of the verb's clauses. Rarer frames mostly come from gaps in the trees."""
+LEAST_OWN_SHARE = 0.2
+"""Of a line's uses. With fewer that no longer line has, it is only the way to those."""
+LARGE_SHARE = 0.3
+"""Of a frame's uses. A collocation with so many is more than an example of it."""
+LEAST_SPREAD = 0.5
+FIXED = 2.5
+"""No line with so much fixedness is weak."""
+LEAST_VERB_SHARE = 0.15
+"""Of a slot's uses, for an infinitive that fills it: *let sb know*."""
 
 
 @dataclass
 class Choice:
-    construction: Construction
-    holders: Table
-    score: float
+    line: Candidate
+    without: list[str]
+    """The slots that make some of its uses those of other frames."""
+    plain: Table
+    """Its uses that have none of those."""
+    own: Table
+    """Those among them that no collocation has, if there are any."""
+    score: float = 0
+    is_weak: bool = False
+    sample: list[Use] = field(default_factory=list)
 
 
 class Chooser:
-    def __init__(self, verb: str, clauses: Concordance, corpus: Background, stay: float) -> None:
-        self._verb, self._clauses, self._corpus, self._stay = verb, clauses, corpus, stay
-        self._common = clauses.slots(SLOTS_LOOKED_AT)
+    def __init__(self, uses: Uses, gatherer: Gatherer, sample: Sampler, language: Language) -> None:
+        self._uses, self._clauses, self._gatherer = uses, uses.clauses, gatherer
+        self._sample, self._language = sample, language
+        self._lines = gatherer.candidates()
+        self._sure = [line for line in self._lines if line.is_sure()]
 
-    def choose(self, pvccs: list[Pvcc], limit: int) -> list[Choice]:
-        frames = list(self._frames())
-        found: dict[str, Choice] = {}
-        own = (self._choice(p.slots, "pvcc") for p in self._promising(pvccs, limit))
-        for choice in (
-            *own,
-            *(f for f in frames if self._is_verbs_own(f) and self._is_complete(f)),
-        ):
-            if self._is_telling(choice):
-                found.setdefault(choice.construction.spelling, choice)
-        for choice in self._alternatives([*frames, *found.values()]):
-            found.setdefault(choice.construction.spelling, choice)
-        best = sorted(found.values(), key=lambda c: (-c.score, c.construction.spelling))[:limit]
-        _nest([choice.construction for choice in best])
-        return best or ([self._commonest()] if self._clauses.total else [])
+    def chosen(self, limit: int) -> tuple[list[Choice], int]:
+        """The best, in order, and the number of the others."""
+        choices = _in_order([one for line in self._lines if (one := self._judged(line))])
+        if not choices:
+            line = self._gatherer.commonest()
+            choices = [Choice(line, line.other_core_slots(), line.plain, line.plain)]
+        choices[0].is_weak = False
+        # The wording can lift a line, so more are read than are shown.
+        for place, choice in enumerate(read := choices[: max(limit, WELL_SAMPLED)]):
+            choice.sample = self._sample(
+                choice.own, SAMPLE if place < WELL_SAMPLED else SMALL_SAMPLE
+            )
+            choice.score += (fixedness := _fixedness(choice))
+            choice.is_weak &= fixedness < FIXED or len(choice.own) < LEAST_FREQUENCY
+        return _in_order(read)[:limit], max(len(choices) - limit, 0)
 
-    def _promising(self, pvccs: list[Pvcc], limit: int) -> list[Pvcc]:
-        def is_no_noise(pvcc: Pvcc) -> bool:
-            is_slight = pvcc.frequency < SLIGHT_SHARE * self._clauses.total
-            filled = ((slot, filler) for slot, filler in pvcc.slots.items() if filler)
-            return pvcc.frequency >= (
-                LEAST_SLIGHT_FREQUENCY if is_slight else LEAST_FREQUENCY
-            ) and all(self._is_bound(slot, filler, pvcc.frequency) for slot, filler in filled)
-
-        def score(pvcc: Pvcc) -> float:
-            return _score(self._log_dice(pvcc.slots, pvcc.frequency), pvcc.frequency)
-
-        return heapq.nlargest(limit, filter(is_no_noise, pvccs), score)
-
-    def _frames(self) -> Iterator[Choice]:
-        """Each common slot, with the other slots that it nearly always comes with."""
-        for slot, frequency in self._common:
-            if frequency >= 2 * LEAST_FREQUENCY and slot not in SUBJECTS:
-                slots: Slots = {slot: None}
-                holders = self._clauses.holders(slots)
-                while other := self._mandatory_slot(slots, holders):
-                    slots[other], holders = None, self._clauses.holders({other: None}, holders)
-                yield self._choice(slots, "frame", holders)
-
-    def _mandatory_slot(self, slots: Slots, holders: Table) -> str | None:
-        """One that these clauses have so often that adding it is a stay."""
-        least = self._clauses.frequency(holders) / self._stay
-        for slot, frequency in self._common:
-            is_possible = slot not in slots and frequency > least
-            if (
-                is_possible
-                and self._clauses.frequency(self._clauses.holders({slot: None}, holders)) > least
-            ):
-                return slot
-        return None
-
-    def _is_verbs_own(self, frame: Choice) -> bool:
-        """Judged by its first slot, the one that it was made for."""
-        slot = min(frame.construction.slots, key=self._clauses.frequency_of)
-        rate = self._clauses.frequency_of(slot) / self._clauses.total
-        usual = self._corpus.frequency(slot, None) / max(self._corpus.total, 1)
-        return frame.construction.frequency >= LEAST_FRAME_FREQUENCY and rate >= FRAME_LIFT * usual
-
-    def _is_complete(self, frame: Choice) -> bool:
-        """*take + OBJ + of* is not: it is only the way to *take care of*."""
-        slots, frequency = frame.construction.slots, frame.construction.frequency
-        tops = (top for slot in slots for top in self._clauses.fillers(frame.holders, slot, 1))
-        return all(frequency / count >= self._stay for _, count in tops)
-
-    def _is_telling(self, choice: Choice) -> bool:
-        slots = choice.construction.slots
-        if slots.keys() - SUBJECTS or any(slots.values()):
-            return True
-        # Every clause holds the bare verb. It is a construction only if the verb often stands so.
-        bare = choice.holders[self._clauses.clauses["size"][choice.holders] <= len(slots)]
-        choice.score = _score(choice.construction.log_dice, self._clauses.frequency(bare) or 1)
-        return self._clauses.frequency(bare) >= LEAST_BARE_SHARE * self._clauses.total
-
-    def _is_bound(self, slot: str, filler: str, frequency: int) -> bool:
-        """Whether the filler belongs to the construction, and not just to the corpus's topics."""
-        anywhere = max(self._corpus.frequency(slot, filler), frequency)
-        if frequency >= LOYALTY * anywhere:
-            return True
-        expected = anywhere * self._clauses.total / max(self._corpus.total, 1)
-        surprise = 2 * (frequency * log(frequency / expected) - (frequency - expected))
-        return slot not in SUBJECTS and frequency > expected and surprise >= LEAST_SURPRISE
-
-    def _alternatives(self, choices: list[Choice]) -> Iterator[Choice]:
-        """A few fillers, none of which would be a stay alone, that would be one together."""
-        for choice in choices:
-            slots, frequency = choice.construction.slots, choice.construction.frequency
-            least = max(LEAST_FREQUENCY, LEAST_ALTERNATIVE_SHARE * frequency)
-            for slot in slots if frequency >= 2 * LEAST_FREQUENCY else ():
-                if slots[slot] is None and slot not in SUBJECTS:
-                    top = self._clauses.fillers(choice.holders, slot, MAX_ALTERNATIVES)
-                    counts = {filler: count for filler, count in top if count >= least}
-                    together = sum(counts.values())
-                    if counts and frequency / together < self._stay <= frequency / top[0][1]:
-                        yield from self._joined(choice, slot, list(counts))
-
-    def _joined(self, frame: Choice, slot: str, fillers: list[str]) -> Iterator[Choice]:
-        parts = [self._clauses.holders({slot: filler}, frame.holders) for filler in fillers]
-        # *take part* and *take care* each go on in their own way, so they are no alternatives.
-        if any(self._mandatory_slot(frame.construction.slots, part) for part in parts):
-            return
-        slots, holders = frame.construction.slots | {slot: "/".join(fillers)}, np.concatenate(parts)
-        rivals = sum(self._corpus.frequency(slot, filler) for filler in fillers)
-        joined = self._choice(slots, "alternatives", np.sort(holders), rivals)
-        joined.construction.alternatives = {slot: fillers}
-        yield joined
-
-    def _commonest(self) -> Choice:
-        """The set of slots that most clauses have."""
-        sets = np.zeros(len(self._clauses.clauses), np.int64)
-        for bit, (slot, _) in enumerate(self._common):
-            sets[self._clauses.holders({slot: None})] += 1 << bit
-        distinct, places = np.unique(sets, return_inverse=True)
-        best = int(distinct[np.bincount(places, self._clauses.clauses["count"]).argmax()])
-        slots = [slot for bit, (slot, _) in enumerate(self._common) if best >> bit & 1]
-        return self._choice(dict.fromkeys(slots), "commonest")
-
-    def _choice(
-        self,
-        slots: Slots,
-        origin: Origin,
-        holders: Table | None = None,
-        rivals: float | None = None,
-    ) -> Choice:
-        holders = self._clauses.holders(slots) if holders is None else holders
-        frequency = self._clauses.frequency(holders)
-        log_dice = self._log_dice(slots, frequency, rivals)
-        construction = Construction(self._verb, in_reading_order(slots), frequency, origin)
-        construction.spelling, construction.log_dice = spell(self._verb, slots), round(log_dice, 2)
-        construction.share = round(frequency / self._clauses.total, 4)
-        return Choice(construction, holders, _score(log_dice, frequency))
-
-    def _log_dice(self, slots: Slots, frequency: int, rivals: float | None = None) -> float:
-        """Between the verb and the construction's rarest element."""
-        if rivals is None:
-            frequencies = (self._corpus.frequency(slot, filler) for slot, filler in slots.items())
-            rivals = min(frequencies, default=self._corpus.total)
-        return 14 + log2(2 * max(frequency, 1) / (self._clauses.total + max(rivals, frequency)))
-
-
-def _score(log_dice: float, frequency: int) -> float:
-    return log_dice + log2(frequency)
-
-
-def _nest(constructions: list[Construction]) -> None:
-    """Each under the longest of the shorter forms that it extends."""
-    parents = [(n, c) for n, c in enumerate(constructions) if c.share <= BASIC_SHARE]
-    for construction in constructions:
-        shorter = [
-            (n, c) for n, c in parents if c is not construction and _extends(construction, c)
+    def _judged(self, line: Candidate) -> Choice | None:
+        clauses, longer = self._clauses, [other for other in self._sure if other.extends(line)]
+        branches = [other for other in longer if other.fillers() == line.fillers()]
+        added = {
+            slot
+            for other in branches
+            if len(other.slots) == len(line.slots) + 1
+            for slot in other.slots
+        }
+        without = sorted({*line.other_core_slots(), *(added - line.slots.keys())})
+        plain = clauses.lacking(without, line.plain)
+        # *eat pizza* is still a use of *eat sth*, but *take part in* is none of *take sth*.
+        examples = [
+            other
+            for other in longer
+            if other.slots.keys() == line.slots.keys()
+            and other.frequency < LARGE_SHARE * line.frequency
         ]
-        if shorter:
-            construction.parent = min(shorter, key=lambda pair: pair[1].frequency)[0]
+        others = [other for other in longer if other not in examples]
+        unclaimed = self._apart_from(others, plain)
+        is_scattered = bool(line.fillers().keys() - {"EXPL"}) and clauses.frequency(unclaimed) < 2
+        if is_scattered:  # Its uses are of several frames, none of which makes a line.
+            unclaimed = self._apart_from(others, line.holders)
+        count = clauses.frequency(unclaimed)
+        may_be_rare = not is_scattered and (line.fillers() or LEAST_BARE_SHARE * clauses.total <= 2)
+        if count < (2 if may_be_rare else LEAST_FREQUENCY):
+            return None
+        own = self._apart_from(examples, unclaimed)
+        choice = Choice(line, without, plain, own if len(own) else unclaimed, log2(count))
+        if not line.fillers() and all(map(is_core, line.slots)):
+            least = clauses.total * (LEAST_FRAME_SHARE if line.slots else LEAST_BARE_SHARE)
+            choice.score += 1
+            choice.is_weak = count < max(least, LEAST_FREQUENCY)
+            return choice if count >= least / 2 else None
+        spread = self._uses.spread(unclaimed)
+        choice.score += 2 * log2(max(spread, 0.1)) - 2
+        choice.score += min(log2(line.lift), 6) / 2 if line.fillers() else min(log2(line.lift), 4)
+        least = max(LEAST_OWN_SHARE * clauses.frequency(line.plain), LEAST_FREQUENCY)
+        is_thin = is_scattered or count < least or spread < LEAST_SPREAD
+        choice.is_weak = is_thin or not line.is_sure() or self._is_slight(line)
+        return choice
+
+    def _is_slight(self, line: Candidate) -> bool:
+        """Whether its filler is only one that its slot often has."""
+        clauses, in_corpus = self._clauses, self._gatherer.in_corpus
+        for slot, filler in line.fillers().items():
+            if slot in SUBJECTS or filler in self._language.citation.empty_nouns:
+                return True
+            share = line.frequency / clauses.frequency_of(slot)
+            if is_clausal(slot):
+                return share < LEAST_VERB_SHARE
+            if slot == "PRED" and len(line.slots) == 1:
+                return share < OWN_LIFT * in_corpus(slot, filler) / in_corpus(slot, None)
+        return False
+
+    def _apart_from(self, lines: list[Candidate], holders: Table) -> Table:
+        if not lines:
+            return holders
+        is_theirs = np.zeros(len(self._clauses.clauses), np.bool_)
+        for line in lines:
+            is_theirs[line.holders] = True
+        return holders.compress(~is_theirs[holders])
 
 
-def _extends(longer: Construction, shorter: Construction) -> bool:
-    return all(
-        slot in longer.slots
-        and (
-            filler in (None, longer.slots[slot])
-            or longer.slots[slot] in shorter.alternatives.get(slot, ())
-        )
-        for slot, filler in shorter.slots.items()
+def _in_order(choices: list[Choice]) -> list[Choice]:
+    return sorted(choices, key=lambda c: (c.is_weak, -c.score, spell("", c.line.slots)))
+
+
+def _fixedness(choice: Choice) -> float:
+    """A singular noun with no article marks an expression, and so does a slot that it brings."""
+    line, uses = choice.line, parsed(choice.sample)
+    shares = (
+        share for slot in line.fillers() for one, share in wordings(uses, slot) if not any(one)
     )
+    governs = bool(line.fillers()) and any(lender(uses, slot) for slot in line.slots)
+    return 2 * max(shares, default=0) + governs

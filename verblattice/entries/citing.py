@@ -1,67 +1,118 @@
-"""Choosing example sentences, and marking a construction's words in them."""
+"""A construction as a dictionary would cite it, learnt from its uses: *take a look at sth*."""
 
-import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
 
-from verblattice.records.batch import Example, Span
-from verblattice.records.entry import Citation, Construction
-from verblattice.records.notation import slot_word
+from verblattice.entries.phrases import LEAST_MINORITY, phrase
+from verblattice.entries.placeholders import placeholder
+from verblattice.entries.wording import Parsed, commonest, plainest, wording_of, wordings
+from verblattice.languages import Language
+from verblattice.records.notation import SUBJECTS, Slots, is_clausal, is_core
 
-GOOD_LENGTH = range(30, 111)
-LONGEST = 400
-_WHOLE_SENTENCE = re.compile(r"\W{0,2}[^\W\d_].*[.!?]\W?", re.DOTALL)
-_CLUTTER = re.compile(r"[\d@/*_=|<>()\[\]]|\b[A-Z]{3}|[.!?]{2}")
+USUALLY_PASSIVE = 0.8
+LEAST_USES = 3
+"""For a passive to be cited, or a second wording."""
 
-
-def citations(
-    construction: Construction, examples: Iterable[Example], limit: int
-) -> list[Citation]:
-    """Those that read best: whole sentences, short, free of clutter, and well marked."""
-    by_text = {example.text: example for example in examples if example.text}
-    spans = {text: _spans(construction, example, text) for text, example in by_text.items()}
-    best = sorted(by_text, key=lambda text: (_awkwardness(text) - len(spans[text]), text))[:limit]
-    return [_cited(text, by_text[text].source, spans[text]) for text in best]
+_PLACES = {"NOM": "SBJ", "ACC": "OBJ", "CAUS": "CLAUSE", "MID": "CLAUSE", "ADV": "ADV"}
 
 
-def _awkwardness(text: str) -> float:
-    excess = max(GOOD_LENGTH.start - len(text), len(text) - GOOD_LENGTH.stop, 0)
-    start = text[:LONGEST]
-    is_fragment = not _WHOLE_SENTENCE.fullmatch(start) or start[0].islower()
-    return excess / 15 + 2 * is_fragment + len(_CLUTTER.findall(start))
-
-
-def _cited(text: str, source: str | None, spans: list[Span]) -> Citation:
-    """A very long text is cut to the part around the construction."""
-    start = max(0, min(spans, default=(0, 0))[0] - LONGEST // 4) if len(text) > LONGEST else 0
-    opening, end = "…" * (start > 0), start + LONGEST
-    marks, reached = [], start
-    for first, last in sorted(spans):
-        if reached <= first < last <= end:
-            marks.append((first - start + len(opening), last - start + len(opening)))
-            reached = last
-    return Citation(opening + text[start:end] + "…" * (len(text) > end), source, marks)
-
-
-def _spans(construction: Construction, example: Example, text: str) -> list[Span]:
-    wanted = {
-        slot: construction.alternatives.get(slot, [filler] if filler else [])
-        for slot, filler in construction.slots.items()
+def citation(verb: str, slots: Slots, uses: Sequence[Parsed], language: Language) -> str:
+    """With no uses, it has bare lemmas."""
+    style, particle = language.citation, ""
+    places = {
+        s: _place(s, slots, uses) for s, filler in slots.items() if filler or s not in SUBJECTS
     }
-    for clause in example.highlights:
-        if clause.verb == construction.verb and all(
-            slot in clause.slots and (not fillers or clause.slots[slot] in fillers)
-            for slot, fillers in wanted.items()
-        ):
-            naming = [span for slot in wanted for span in clause.slot_spans.get(slot, ())]
-            filling = [span for slot, span in clause.filler_spans.items() if wanted.get(slot)]
-            return [*clause.verb_spans, *naming, *filling]
-    # A ready-made clause does not say where its words stand, so look for what starts like them.
-    exact = filter(None, map(slot_word, wanted))
-    stems = [
-        *construction.verb.split(),
-        *(filler for fillers in wanted.values() for filler in fillers),
+    is_finite = not {"SBJ", "EXPL"}.isdisjoint(places.values())
+    order = ((is_finite and style.finite_order) or style.order).split()
+    passives = [use for use in uses if use.clause.is_passive]
+    is_passive = len(passives) >= max(USUALLY_PASSIVE * len(uses), LEAST_USES)
+    if is_finite:
+        verb = _finite_form(verb, [use for use in uses if not use.clause.is_passive])
+    elif is_passive and style.passive and slots.get("OBJ", "") is None:
+        verb = f"{style.passive} {commonest(u.clause.form(u.text) for u in passives)}"
+        del places["OBJ"]
+    elif "PARTICLE" in order and not {"OBJ", "REFL"}.isdisjoint(slots) and _is_split(uses):
+        verb, _, particle = verb.partition(" ")
+    parts = [(order.index("VERB"), 0.0, verb)]
+    if particle:
+        parts.append((order.index("PARTICLE"), 0.0, particle))
+    if "EXPL" in slots and "SBJ" not in places:
+        parts += _subject_beside_expletive(slots, uses, language, order)
+    for slot, place in places.items():
+        filler = slots[slot]
+        words = (
+            phrase(slot, filler, uses, language) if filler else placeholder(slot, uses, language)
+        )
+        parts.append((order.index(place), _position(slot, uses), words))
+    cited = " ".join(" ".join(words for *_, words in sorted(parts)).split())
+    for pattern, replacement in style.spellings:
+        cited = pattern.sub(replacement, cited)
+    return cited.replace(" ", "") if language.is_unspaced and uses else cited
+
+
+def variants(verb: str, slots: Slots, uses: Sequence[Parsed], language: Language) -> list[str]:
+    """The other forms that its nouns' common wordings give."""
+    found = set()
+    for slot in (slot for slot, filler in slots.items() if filler):
+        for wording, share in wordings(uses, slot):
+            alike = [use for use in plainest(uses, slot) if wording_of(use, slot) == wording]
+            if LEAST_MINORITY <= share < 1 and len(alike) >= LEAST_USES:
+                found.add(citation(verb, {slot: slots[slot]}, alike, language))
+        if len(found) > 1:
+            return sorted(found - {citation(verb, {slot: slots[slot]}, uses, language)})
+        found.clear()
+    return []
+
+
+def _place(slot: str, slots: Slots, uses: Sequence[Parsed]) -> str:
+    if slot == "EXPL" and "PRED" in slots and _position(slot, uses) > 0:
+        return "OBJ"  # *make it clear that*
+    if is_clausal(slot):
+        return "CLAUSE"
+    is_own = is_core(slot) or slot in SUBJECTS
+    return _PLACES.get(slot, slot if is_own else "FIXED" if slots[slot] else "OPEN")
+
+
+def _subject_beside_expletive(
+    slots: Slots, uses: Sequence[Parsed], language: Language, order: list[str]
+) -> list[tuple[int, float, str]]:
+    """It follows the verb in *there is sth*, and is a fixed word in *il y a*."""
+    subjects = [(use, span) for use in uses if (span := use.clause.filler_spans.get("SBJ"))]
+    if 2 * len(subjects) <= len(uses):
+        return []
+    if _position("SBJ", uses) > 0 and not any(map(is_core, slots.keys() - {"EXPL"})):
+        return [(order.index("OBJ"), 0, language.citation.things.get("OBJ", "SBJ"))]
+    words = [use.at(span) for use, span in subjects]
+    is_fixed = words.count(word := commonest(words)) > (1 - LEAST_MINORITY) * len(words)
+    return [(order.index("SBJ"), 0, word)] if is_fixed else []
+
+
+def _position(slot: str, uses: Sequence[Parsed]) -> float:
+    """How far after the verb it stands, on average, in characters."""
+    distances = [
+        span[0] - clause.verb_spans[0][0]
+        for _, clause in uses
+        if (
+            span := clause.filler_spans.get(slot)
+            or min(clause.slot_spans.get(slot, ()), default=None)
+        )
     ]
-    patterns = [rf"{re.escape(word)}\b" for word in exact]
-    patterns += [rf"{re.escape(word[: max(3, len(word) - 1)])}\w*" for word in stems]
-    found = (re.search(rf"\b{pattern}", text, re.IGNORECASE) for pattern in patterns)
-    return [match.span() for match in found if match]
+    return fmean(distances) if distances else 0
+
+
+def _finite_form(verb: str, uses: Sequence[Parsed]) -> str:
+    """The shortest common one, which tends to be the present singular."""
+    forms = Counter(form for use in uses if (form := use.clause.form(use.text)) != verb)
+    common = (form for form, n in forms.items() if n >= LEAST_MINORITY * max(forms.values()))
+    return min(common, key=lambda form: (not form.isalpha(), len(form), form), default=verb)
+
+
+def _is_split(uses: Sequence[Parsed]) -> bool:
+    """Whether the verb and its particle stand apart in enough active uses."""
+    gaps = [
+        clause.verb_spans[-1][0] - clause.verb_spans[0][1] > 1
+        for _, clause in uses
+        if not clause.is_passive
+    ]
+    return sum(gaps) > LEAST_MINORITY * len(gaps)

@@ -9,7 +9,7 @@ from verblattice.lattice.lattice import Lattice, rules_of
 from verblattice.lattice.lookup import find_vertex, next_step
 from verblattice.lattice.tables import LISTED, NONE, ROOT
 from verblattice.records.entry import Explanation, Move, Neighbour, Step
-from verblattice.records.notation import SUBJECTS, Slots, in_reading_order, spell
+from verblattice.records.notation import SUBJECTS, Slots, in_reading_order, length, spell
 from verblattice.records.thresholds import Thresholds
 
 SHOWN_NEIGHBOURS = 6
@@ -20,17 +20,17 @@ class Explainer:
 
     def __init__(self, verb: str, lattice: Lattice, thresholds: Thresholds) -> None:
         self._verb, self._tables, self._thresholds = verb, lattice.tables, thresholds
-        self._clauses = Concordance(lattice)
+        self.clauses = Concordance(lattice)
 
     def with_subject(self, slots: Slots) -> Slots:
         """People leave out the free subject that every clause has, as the paper's tables do."""
-        clauses = self._clauses
+        clauses = self.clauses
         return {s: None for s in SUBJECTS if clauses.frequency_of(s) == clauses.total > 0} | slots
 
     def explain(self, slots: Slots) -> Explanation:
         vertex = self._vertex(slots)
         walk = list(self._walk(slots, vertex))
-        is_pvcc = vertex != NONE and bool(self._tables.vertices[vertex]["flags"] & LISTED)
+        is_pvcc = bool(vertex != NONE and self._tables.vertices[vertex]["flags"] & LISTED)
         answer = self._answer(walk, is_pvcc)
         return Explanation(self._verb, walk[0].slots, walk[0].frequency, is_pvcc, answer, walk)
 
@@ -65,7 +65,7 @@ class Explainer:
             slots, vertex = target, following
 
     def _step(self, slots: Slots, target: Slots | None) -> Step:
-        clauses, (stay, jump) = self._clauses, (self._thresholds.stay, self._thresholds.jump)
+        clauses, (stay, jump) = self.clauses, (self._thresholds.stay, self._thresholds.jump)
         holders = clauses.holders(slots)
         f = clauses.frequency(holders)
         longer = clauses.additions(slots, holders, SHOWN_NEIGHBOURS)
@@ -77,7 +77,7 @@ class Explainer:
         upper = upper[:SHOWN_NEIGHBOURS]
 
         move: Move = (
-            "stop" if target is None else "stay" if _length(target) > _length(slots) else "jump"
+            "stop" if target is None else "stay" if length(target) > length(slots) else "jump"
         )
         if f < 2:
             reason = "No walk comes to a vertex of fewer than two clauses."
@@ -102,9 +102,7 @@ class Explainer:
                     else "No jump: nothing is below."
                 )
         spelling = spell(self._verb, slots)
-        return Step(
-            in_reading_order(slots), spelling, f, _length(slots), move, reason, upper, lower
-        )
+        return Step(in_reading_order(slots), spelling, f, length(slots), move, reason, upper, lower)
 
     def _shown(
         self, found: list[tuple[Slots, int, float, bool]], target: Slots | None
@@ -119,7 +117,7 @@ class Explainer:
 
     def _vertex(self, slots: Slots) -> int:
         elements = [
-            (filler is None, self._clauses.element(slot), self._clauses.element(slot, filler))
+            (filler is None, self.clauses.element(slot), self.clauses.element(slot, filler))
             for slot, filler in slots.items()
         ]
         spelling = np.array([element for _, _, element in sorted(elements)], np.int64)
@@ -130,13 +128,9 @@ class Explainer:
         while vertex != ROOT:
             elements.append(int(self._tables.vertices[vertex]["element"]))
             vertex = self._tables.vertices[vertex]["parent"]
-        return self._clauses.slots_of(elements)
+        return self.clauses.slots_of(elements)
 
 
 def _shortened(slots: Slots) -> Iterator[Slots]:
     for slot, filler in slots.items():
         yield slots | {slot: None} if filler else {s: f for s, f in slots.items() if s != slot}
-
-
-def _length(slots: Slots) -> int:
-    return len(slots) + sum(filler is not None for filler in slots.values())

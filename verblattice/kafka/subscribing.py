@@ -29,6 +29,7 @@ class _Outputs:
 
     def __init__(self, deployment: Deployment, verbs: Collection[str], follow: bool) -> None:
         self.deployment, self._wanted = deployment, {normalize("NFC", verb) for verb in verbs}
+        self._wanted |= {" ".join(verb.lower().split()) for verb in self._wanted}
         while not (shards := deployment.published_shards()) and follow:
             time.sleep(0.5)
         self._shards = shards

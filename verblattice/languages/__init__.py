@@ -35,6 +35,39 @@ class Rewrite(Struct, frozen=True, forbid_unknown_fields=True):
 _NONE = Words()
 
 
+class Style(Struct, frozen=True, forbid_unknown_fields=True):
+    """How dictionaries cite a construction."""
+
+    order: str = "SBJ EXPL VERB REFL IOBJ OBJ PARTICLE PRED ADV FIXED OPEN CLAUSE"
+    """`FIXED` stands for the obliques that have a filler, and `OPEN` for those that have none."""
+    finite_order: str = ""
+    """With a subject of its own, if the order is then another."""
+    things: dict[str, str] = {}
+    """What stands for a free slot. `OPEN` is for what follows an adposition, and `*` for an
+    infinitive's marker. A core slot that is not here stands for itself."""
+    persons: dict[str, str] = {}
+    """The same, for a slot that people fill."""
+    people: Pattern | None = None
+    """The nouns' lemmas, and the pronouns' forms, that mean them."""
+    thing_pronouns: Words = _NONE
+    """Any other pronoun or name says nothing either way."""
+    empty_nouns: Words = _NONE
+    """They say too little to make a collocation: *have a couple of*."""
+    article: str = ""
+    """The indefinite one's lemma. It is cited wherever it is common."""
+    any_article: str = ""
+    """How it is written before a noun that no use has it with."""
+    possessive: str = ""
+    """If it is not given, the commonest one is shown."""
+    passive: str = ""
+    """The auxiliary of a verb that is cited in the passive, if any is."""
+    capitalises_nouns: bool = False
+    cites_comparatives: bool = False
+    """Whether a predicative is cited as it stands, as in *get better*, since it does not agree."""
+    spellings: tuple[tuple[Pattern, str], ...] = ()
+    """Applied in turn to the whole."""
+
+
 class Language(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     # Lemmas and headwords
 
@@ -113,6 +146,8 @@ class Language(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     possessor_is_subject: bool = False
     """Under a verb, as in a Turkish nominalised clause."""
 
+    negations: Words = _NONE
+
     # Voice
 
     deponents: Pattern | None = None
@@ -155,6 +190,8 @@ class Language(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     placeholders: Words = _NONE
     """Words in a list that, like articles, a text need not have."""
     noun_endings: Words = _NONE
+
+    citation: Style = Style()
 
     @cached_property
     def person_of(self) -> dict[str, str]:

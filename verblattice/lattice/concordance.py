@@ -1,143 +1,229 @@
 """A verb's clauses as columns, in which any construction can be counted, however rare."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
+from operator import itemgetter
 
 import msgspec
 import numpy as np
 
 from verblattice.lattice.lattice import Lattice
-from verblattice.lattice.lookup import digest_names, find_element, list_clauses
-from verblattice.lattice.tables import FIRST_ELEMENT, NONE, Table, columns
+from verblattice.lattice.lookup import digest_names, find_element
+from verblattice.lattice.merge import list_twins
+from verblattice.lattice.surveying import (
+    CLAUSE,
+    count_patterns,
+    index_clauses,
+    list_clauses,
+    read_column,
+    survey,
+)
+from verblattice.lattice.tables import FIRST_ELEMENT, NONE, SIZE, Table
 from verblattice.records.limits import MAX_SLOTS
 from verblattice.records.notation import Slots
 
-_CLAUSE = columns(size="i4", count="i4", example="i4", citation="i4")
-_CELL = columns(clause="i4", element="i4", slot="i4")
-FEW = 20_000
+PATTERN_SLOTS = 62
+
+_BITS = np.arange(256)[:, None] >> np.arange(8) & 1
+_decode_name = msgspec.msgpack.Decoder(str).decode
 
 
 class Concordance:
+    """It is good until its lattice changes. *Holders* are the numbers of some clauses, in order."""
+
     def __init__(self, lattice: Lattice) -> None:
         self._tables = t = lattice.tables
-        room = int(t.used[0]["clauses"])
-        clauses, cells = np.empty(room // FIRST_ELEMENT, _CLAUSE), np.empty(room, _CELL)
-        number, size = list_clauses(t, clauses, cells)
-        self.clauses, self._cells = clauses[:number], cells[:size]
-        self._counts = self.clauses["count"].astype(float)
-        self.total = int(self._counts.sum())
-        self._columns: dict[str, Table] = {}
+        elements = int(t.used[0]["elements"])
+        clauses, self._sums = np.empty(lattice.live, CLAUSE), np.zeros(elements, np.int64)
+        frequencies, sizes = np.zeros(elements, np.int64), np.zeros(elements, np.int32)
+        self.clauses = clauses[: list_clauses(t, clauses, frequencies, sizes)]
+        self._waiting = lattice.live - len(self.clauses)
+        self.counts = self.clauses["count"].astype(np.int64)
+        self.total, self.everything = int(self.counts.sum()), np.arange(len(self.clauses))
+        self._slot_of = np.ascontiguousarray(t.elements["slot"][:elements])
+        self._free = t.slots["element"][: t.used[0]["slots"]].astype(np.int64)
+        self._touched = np.empty(elements + 1, np.int64)
+        self._names: dict[int, str] = {}
+        self._elements: dict[tuple[str, str | None], int] = {}
+        met = np.flatnonzero(frequencies)
+        self.whole = Survey(self, met, frequencies[met])
+        """Of all its clauses."""
+        self.bits = {slot: 1 << n for n, (slot, _) in enumerate(self.whole.slots(PATTERN_SLOTS))}
+        """For the commonest slots."""
+        self.patterns = np.empty(len(self.clauses), np.int64)
+        """The `bits` of each clause's slots."""
+        bits = np.zeros(len(self._free), np.int64)
+        bits[self._slot_of[[self.element(slot) for slot in self.bits]]] = list(self.bits.values())
+        self._sizes, self._ends = sizes, sizes.cumsum() - sizes
+        self._postings = np.empty(sizes.sum(), np.int32)
+        index_clauses(t, self.clauses, bits, self.patterns, self._ends, self._postings)
+        frequencies[self._free] = self.whole.slot_counts
+        self._frequencies = frequencies
 
     def element(self, slot: str, filler: str | None = None) -> int:
+        if (slot, filler) not in self._elements:
+            self._elements[slot, filler] = self._find(slot, filler)
+        return self._elements[slot, filler]
+
+    def _find(self, slot: str, filler: str | None) -> int:
         found = find_element(self._tables, NONE, _packed(slot))
         if found == NONE or filler is None:
             return found
         return find_element(self._tables, found, _packed(filler))
 
     def name(self, element: int) -> str:
-        ends = self._tables.elements["end"]
-        packed = self._tables.text[ends[element - 1] if element else 0 : ends[element]]
-        return msgspec.msgpack.decode(packed.tobytes(), type=str)
+        if element not in self._names:
+            ends = self._tables.elements["end"]
+            start = ends[element - 1] if element else 0
+            self._names[element] = _decode_name(self._tables.text[start : ends[element]].data)
+        return self._names[element]
 
-    def slots_of(self, elements: list[int]) -> Slots:
-        t, slots = self._tables, Slots()
-        for element in elements:
-            free = int(t.slots[t.elements[element]["slot"]]["element"])
-            slots[self.name(free)] = None if element == free else self.name(element)
-        return slots
+    def slots_of(self, elements: Iterable[int]) -> Slots:
+        pairs = ((int(self._free[self._slot_of[element]]), element) for element in elements)
+        return {self.name(free): None if own == free else self.name(own) for free, own in pairs}
 
     def holders(self, slots: Mapping[str, str | None], among: Table | None = None) -> Table:
-        """The numbers of the clauses that hold the construction."""
-        for slot in sorted(slots, key=lambda slot: self.frequency_of(slot, slots[slot])):
-            filler = slots[slot]
-            if filler is None and self.frequency_of(slot) == self.total:
-                continue
-            column = self._column(slot) if among is None else self._column(slot).take(among)
-            wanted = NONE if filler is None else self.element(slot, filler)
-            holds = column != NONE if filler is None else (column == wanted) & (wanted != NONE)
-            among = np.flatnonzero(holds) if among is None else among[holds]
-        return np.arange(len(self.clauses)) if among is None else among
+        """Those that hold the construction. A filler may be several, with slashes between them."""
+        wanted_bits = sum(self.bits.get(slot, 0) for slot in slots)
+        for slot in sorted(slots, key=lambda slot: (not slots[slot], self.frequency_of(slot))):
+            if filler := slots[slot]:
+                elements = self._elements_named(slot, filler)
+                if among is None:
+                    among = np.sort(np.concatenate([self._holders_of(e) for e in set(elements)]))
+                else:
+                    column = self.column(slot, among)
+                    among = among[(column[:, None] == elements[elements != NONE]).any(1)]
+            elif slot not in self.bits:
+                among = self.everything if among is None else among
+                among = among[self.column(slot, among) != NONE]
+        if among is None:
+            return np.flatnonzero(self.patterns & wanted_bits == wanted_bits)
+        return among.compress(self.patterns[among] & wanted_bits == wanted_bits)
+
+    def lacking(self, slots: Collection[str], holders: Table) -> Table:
+        """Those that have none of the slots."""
+        for slot in slots - self.bits.keys():
+            holders = holders[self.column(slot, holders) == NONE]
+        bits = sum(self.bits.get(slot, 0) for slot in slots)
+        return holders.compress(self.patterns[holders] & bits == 0) if bits else holders
 
     def frequency(self, holders: Table) -> int:
-        return int(self._counts.take(holders).sum())
+        is_one_each = self.total == len(self.clauses)
+        return len(holders) if is_one_each else int(self.counts.take(holders).sum())
 
     def frequency_of(self, slot: str, filler: str | None = None) -> int:
         element = self.element(slot, filler)
-        return 0 if element == NONE else int(self._element_frequencies[element])
+        return 0 if element == NONE else int(self._frequencies[element])
 
-    def slots(self, limit: int) -> list[tuple[str, int]]:
-        """The most frequent, each with its frequency."""
-        free = self._tables.slots["element"][: self._tables.used[0]["slots"]]
-        return self._most(free, self._element_frequencies[free], limit)
+    def column(self, slot: str, holders: Table) -> Table:
+        """Each one's element in this slot, or NONE."""
+        column = np.empty(len(holders), np.int64)
+        read_column(self._tables, self.clauses, holders, self.element(slot), column)
+        return column
 
-    def fillers(self, holders: Table, slot: str, limit: int) -> list[tuple[str, int]]:
-        """The most frequent among clauses that all have the slot."""
-        elements, weights = self._column(slot).take(holders), self._counts.take(holders)
-        if len(elements) < FEW:
-            distinct, places = np.unique(elements, return_inverse=True)
-            counts = np.bincount(places, weights)
-        else:
-            counts = np.bincount(elements, weights)
-            distinct = np.flatnonzero(counts > 0)
-            counts = counts[distinct]
-        is_filler = distinct != self.element(slot)
-        return self._most(distinct[is_filler], counts[is_filler], limit)
+    def slots(self, holders: Table) -> dict[str, int]:
+        """Those with `bits` that the holders have, each with its frequency, the highest first."""
+        count_patterns(self.patterns, self.counts, holders, sums := np.zeros((8, 256), np.int64))
+        counts = zip(self.bits, (sums @ _BITS).ravel().tolist(), strict=False)
+        return dict(sorted(filter(itemgetter(1), counts), key=lambda pair: (-pair[1], pair[0])))
 
-    def plainest_examples(self, holders: Table, limit: int) -> list[int]:
-        """A clause with few other slots shows a construction best. Then the citations decide."""
-        orders = self._example_orders.take(holders)
-        if len(holders) > limit:
-            holders = holders[orders <= np.partition(orders, limit)[limit]]
-        best = holders[self._example_orders.take(holders).argsort(kind="stable")[:limit]]
-        return [example for example in self.clauses["example"][best].tolist() if example >= 0]
+    def survey(self, holders: Table) -> "Survey":
+        size = survey(self._tables, self.clauses, holders, self._sums, self._touched)
+        elements = self._touched[:size].copy()
+        counts, self._sums[elements] = self._sums[elements], 0
+        return Survey(self, elements, counts)
 
     def additions(self, slots: Slots, holders: Table, limit: int) -> Iterator[tuple[Slots, int]]:
         """The most frequent constructions that are one element longer, each with its frequency."""
-        for slot, _ in self.slots(limit * 8):
-            added = {slot: None}
-            if slot not in slots and (frequency := self.frequency(self.holders(added, holders))):
-                yield slots | added, frequency
+        found = self.survey(holders)
+        for slot, frequency in found.slots(limit + len(slots)):
+            if slot not in slots:
+                yield slots | {slot: None}, frequency
         for slot in (slot for slot, filler in slots.items() if filler is None):
-            for filler, frequency in self.fillers(holders, slot, limit):
+            for filler, frequency in found.fillers(slot, limit):
                 yield slots | {slot: filler}, frequency
 
-    def _most(self, elements: Table, counts: Table, limit: int) -> list[tuple[str, int]]:
+    def clause(self, number: int) -> Slots:
+        start = int(self.clauses["start"][number])
+        cells = self._tables.clauses[start + SIZE : start + FIRST_ELEMENT + MAX_SLOTS].tolist()
+        return self.slots_of(cells[1 : -cells[0]])
+
+    def twins(self) -> tuple[Table, Table]:
+        """The numbers of the clauses that other pieces hold just the same, and those pieces."""
+        starts, pieces = np.empty((2, self._waiting), np.int32)
+        size = list_twins(self._tables, starts, pieces) if self._waiting else 0
+        return self.clauses["start"].searchsorted(starts[:size]) if size else starts[:0], pieces[
+            :size
+        ]
+
+    def alphabetical_ranks(self, elements: Table) -> Table:
+        """A free slot, and then NONE, come last."""
+        ranks = np.where(elements == NONE, len(self._slot_of) + 1, self._alphabetical[elements])
+        return ranks.astype(np.int64)
+
+    def most(self, elements: Table, counts: Table, limit: int) -> list[tuple[int, int]]:
         """A tie at the cut is settled by digests of the names, as there may be very many."""
-        floor = np.partition(counts, -limit)[-limit] if len(counts) > limit else 0
-        high = np.flatnonzero(counts >= max(floor, 1))
-        digest_names(self._tables, elements[high].astype(np.int64), digests := np.empty_like(high))
-        best = high[np.lexsort((digests, -counts[high]))[:limit]]
-        elements, counts = elements[best], counts[best]
-        named = zip(map(self.name, elements.tolist()), map(int, counts.tolist()), strict=True)
-        return sorted(named, key=lambda pair: (-pair[1], pair[0]))
+        if len(counts) > limit:
+            high = np.flatnonzero(counts >= np.partition(counts, -limit)[-limit])
+            digest_names(self._tables, elements[high], digests := np.empty_like(high))
+            best = high[np.lexsort((digests, -counts[high]))[:limit]]
+            elements, counts = elements[best], counts[best]
+        pairs = zip(elements.tolist(), counts.tolist(), strict=True)
+        return sorted(pairs, key=lambda pair: (-pair[1], self.name(pair[0])))
 
-    def _column(self, slot: str) -> Table:
-        """Each clause's element in this slot, or NONE."""
-        if slot not in self._columns:
-            self._columns[slot] = column = np.full(len(self.clauses), NONE, np.int32)
-            if (free := self.element(slot)) != NONE:
-                cells = np.flatnonzero(self._cell_slots == self._tables.elements[free]["slot"])
-                column[self._cells["clause"][cells]] = self._cells["element"][cells]
-        return self._columns[slot]
+    def _elements_named(self, slot: str, filler: str) -> Table:
+        is_one = "/" not in filler or self.element(slot, filler) != NONE
+        return np.array(
+            [self.element(slot, f) for f in ([filler] if is_one else filler.split("/"))]
+        )
 
-    @cached_property
-    def _example_orders(self) -> Table:
-        sizes = np.where(self.clauses["example"] < 0, MAX_SLOTS + 1, self.clauses["size"])
-        orders: Table = sizes.astype(np.int64) << 31 | self.clauses["citation"]
-        return orders
+    def _holders_of(self, element: int) -> Table:
+        end = 0 if element == NONE else self._ends[element]
+        return self._postings[end - self._sizes[element] if end else 0 : end].astype(np.int64)
 
     @cached_property
-    def _cell_slots(self) -> Table:
-        return np.ascontiguousarray(self._cells["slot"])
+    def _alphabetical(self) -> Table:
+        size, used = len(self._slot_of), self._tables.text[: self._tables.used[0]["text"]]
+        names = msgspec.msgpack.decode(b"\xdd" + size.to_bytes(4) + used.tobytes(), type=list[str])
+        ranks = np.empty(size, np.int64)
+        ranks[sorted(range(size), key=names.__getitem__)] = np.arange(size)
+        ranks[self._free] = size
+        return ranks
 
-    @cached_property
-    def _element_frequencies(self) -> Table:
-        """A free slot's counts the filled ones too."""
-        used, weights = self._tables.used[0], self._counts.repeat(self.clauses["size"])
-        frequencies = np.bincount(self._cells["element"], weights, used["elements"])
-        free = self._tables.slots["element"][: used["slots"]]
-        frequencies[free] = np.bincount(self._cell_slots, weights, used["slots"])
-        return frequencies
+
+class Survey:
+    """The elements of some clauses, with their counts."""
+
+    def __init__(self, clauses: Concordance, elements: Table, counts: Table) -> None:
+        self._clauses, slots, free = clauses, clauses._slot_of[elements], clauses._free
+        self.slot_counts = np.bincount(slots, counts, len(free)).astype(np.int64)
+        is_filler = free[slots] != elements
+        self._elements, self._counts = elements[is_filler], counts[is_filler]
+        self._slots = slots[is_filler]
+
+    def slots(self, limit: int) -> list[tuple[str, int]]:
+        """The most frequent, each with its frequency."""
+        met = np.flatnonzero(self.slot_counts)
+        return self._named(self._clauses._free[met], self.slot_counts[met], limit)
+
+    def fillers(self, slot: str, limit: int, least: float = 1) -> list[tuple[str, int]]:
+        if (free := self._clauses.element(slot)) == NONE:
+            return []
+        own = np.flatnonzero(
+            (self._slots == self._clauses._slot_of[free]) & (self._counts >= least)
+        )
+        return self._named(self._elements[own], self._counts[own], limit)
+
+    def filled(self, limit: int, least: int) -> list[tuple[str, str, int]]:
+        """The most frequent fillers of any slot: the slot, the filler and the frequency."""
+        high = np.flatnonzero(self._counts >= least)
+        found = self._clauses.most(self._elements[high], self._counts[high], limit)
+        named = ((*self._clauses.slots_of([element]).popitem(), count) for element, count in found)
+        return sorted((slot, filler or "", count) for slot, filler, count in named)
+
+    def _named(self, elements: Table, counts: Table, limit: int) -> list[tuple[str, int]]:
+        found = self._clauses.most(elements, counts, limit)
+        return [(self._clauses.name(element), count) for element, count in found]
 
 
 def _packed(name: str) -> Table:

@@ -41,7 +41,7 @@ HEADROOM = 2 * MAX_SLOTS + 2
 
 
 @inlined
-def add_cube(t: Tables, clause: int, cube: Table) -> bool:
+def add_cube(t: Tables, clause: int, cube: Table, journal: Table) -> bool:
     """⊕ a clause that did not count. False for lack of room; it can then be tried again."""
     count = -wide(t.clauses[clause + COUNT])
     size = _open_cube(t, clause, count, cube) if len(cube) else 0
@@ -55,15 +55,17 @@ def add_cube(t: Tables, clause: int, cube: Table) -> bool:
         enqueue(t, vertex)
     t.clauses[clause + COUNT] = count
     t.used[0].occurrences += count
+    _note(journal, clause, count)
     return True
 
 
 @inlined
-def remove_cube(t: Tables, clause: int, cube: Table) -> None:
+def remove_cube(t: Tables, clause: int, cube: Table, journal: Table) -> None:
     """⊖ a clause that counted. A pointer in its cube can only stand for this clause, so it goes."""
     count, candidates = wide(t.clauses[clause + COUNT]), t.scratch[CANDIDATES]
     t.clauses[clause + COUNT] = -count
     t.used[0].occurrences -= count
+    _note(journal, clause, -count)
     if not len(cube):
         return
     t.used[0].has_fallen = True
@@ -81,6 +83,14 @@ def remove_cube(t: Tables, clause: int, cube: Table) -> None:
                 size += 1
             else:
                 delete_edge(t, place)
+
+
+@inlined
+def _note(journal: Table, clause: int, count: int) -> None:
+    if len(journal):
+        journal[0].clause += 1
+        entry = journal[journal[0].clause]
+        entry.clause, entry.count = clause, count
 
 
 @inlined

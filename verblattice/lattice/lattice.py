@@ -12,6 +12,7 @@ import numpy as np
 
 from verblattice.lattice import tables
 from verblattice.lattice.cubes import HEADROOM
+from verblattice.lattice.digests import sum_journal
 from verblattice.lattice.elements import index_elements
 from verblattice.lattice.jump_and_stay import Rules, collect_changes, decide_jumps, decide_stays
 from verblattice.lattice.merge import find_heirs, index_marks, mark_leaving, merge, remove_leaving
@@ -19,6 +20,7 @@ from verblattice.lattice.reviewing import find_tops, forget_steps, queue_neighbo
 from verblattice.lattice.spelling import ARRAY_HEADER, rank_slots, write_rows, write_slot_names
 from verblattice.lattice.tables import FULL_LOAD, LISTED, NONE, ROOT, Table, Tables
 from verblattice.lattice.trie import copy_edges
+from verblattice.records.element_counts import ElementChanges
 from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_CUBE, TooLargeError
 from verblattice.records.memo import remembered
 from verblattice.records.rows import Rows
@@ -28,6 +30,7 @@ from verblattice.records.thresholds import Thresholds
 GROWTH, SLACK, TRIMMED_LOAD = 1.25, 1.04, 0.77
 SPARE = 3 * HEADROOM
 MAX_ROWS = 2**30 - 1
+SMALL_VERB = 2**16
 # The tables that are stored, each with its type and the rows that a clause seldom exceeds.
 STORED: dict[str, tuple[np.dtype[Any], float]] = {
     "used": (tables.USED, 0),
@@ -48,7 +51,7 @@ _FIRST_SIZES = [
     for name, (kind, rows) in islice(STORED.items(), 1, None)
 ]
 _VERTICES = list(STORED).index("vertices")
-_NO_QUEUE = np.empty(0, np.int32)
+_NO_QUEUE, _NO_JOURNAL = np.empty(0, np.int32), np.empty(0, tables.JOURNAL)
 _decode_names = msgspec.msgpack.Decoder(list[str]).decode
 _as_json: Callable[[str], str] = remembered(4096)(json.dumps)
 
@@ -57,6 +60,7 @@ class _Workspace(threading.local):
     def __init__(self) -> None:
         self.cube = np.empty(MAX_CUBE, np.int64)
         self.out = np.empty(2**20, np.uint8)
+        self.sums = np.zeros(SMALL_VERB, np.int64)
 
 
 _workspace = _Workspace()
@@ -74,6 +78,8 @@ class Lattice:
         self.tables = Tables._make((*arrays, queue, scratch))
         self._used = self.tables.used[0]
         self._thresholds = thresholds
+        self._names: list[str] = []
+        """Of its slots, from a merge until the next ranking."""
 
     @classmethod
     def empty(cls, expected_clauses: int = 0) -> Self:
@@ -152,7 +158,7 @@ class Lattice:
     def live(self) -> int:
         return int(self._used["live"])
 
-    def merge(self, run: Run, max_size: int = MAX_ROWS) -> None:
+    def merge(self, run: Run, max_size: int = MAX_ROWS, journal: Table = _NO_JOURNAL) -> None:
         """⊕ a run's clauses, and ⊖ those that it withdraws.
 
         After a `TooLargeError` the lattice is of no use.
@@ -160,16 +166,29 @@ class Lattice:
         origins = np.frombuffer(run.origins, np.int32).reshape(-1, tables.ORIGIN_CELLS).copy()
         self._fit_queue()
         if np.count_nonzero(origins[:, tables.COUNT]) == len(origins):
-            self._add(origins, run.contents, max_size)
+            self._add(origins, run.contents, max_size, journal)
             return
         # What comes and goes within the run never enters. So a verb that outgrew its limit
         # recovers when the cause is removed.
         origins[~are_live(run.rows()), tables.COUNT] = 0
         had_clauses = self.live
         # New clauses go first, so that one that is only replaced by itself changes no f.
-        self._add(origins, run.contents, max_size)
+        self._add(origins, run.contents, max_size, journal)
         if had_clauses:
-            self._withdraw(withdrawn_pieces(run.rows()))
+            self._withdraw(withdrawn_pieces(run.rows()), journal)
+
+    def merge_for_index(self, run: Run, max_size: int = MAX_ROWS) -> ElementChanges:
+        """As `merge`, and it tells how that has changed the frequency of each element."""
+        # A clause that comes to count may put another out. Rows that stay untouched cost nothing.
+        journal = np.empty(1 + 4 * run.size + 2 * self.live, tables.JOURNAL)
+        journal[0], slots = (0, 0), self._used["slots"]
+        self.merge(run, max_size, journal)
+        elements = int(self._used["elements"])
+        sums = _workspace.sums if elements <= SMALL_VERB else np.zeros(elements, np.int64)
+        keys, counts = np.empty(elements, np.uint64), np.empty(elements, np.int64)
+        size = sum_journal(self.tables, journal, sums, keys, counts)
+        names = self._slot_names() if self._used["slots"] > slots else []
+        return ElementChanges(keys[:size], counts[:size], names)
 
     def rank(self, thresholds: Thresholds) -> Rows:
         """Run jump-and-stay where it is due, and return what changed in the list."""
@@ -199,21 +218,21 @@ class Lattice:
             listed = listed[frequencies >= np.partition(frequencies, -top)[-top]]
         return self._rows(listed.astype(np.int32))
 
-    def _add(self, origins: Table, contents: bytes, max_size: int) -> None:
+    def _add(self, origins: Table, contents: bytes, max_size: int, journal: Table) -> None:
         data = np.frombuffer(contents, np.uint8)
-        row, at = merge(self.tables, origins, data, 0, 0, self._cube())
+        row, at = merge(self.tables, origins, data, 0, 0, self._cube(), journal)
         while row < len(origins) and self.size <= max_size:
             self._make_room(len(data) - at)
-            row, at = merge(self.tables, origins, data, row, at, self._cube())
+            row, at = merge(self.tables, origins, data, row, at, self._cube(), journal)
         if self.size > max_size:
             raise TooLargeError
 
-    def _withdraw(self, pieces: Table) -> None:
+    def _withdraw(self, pieces: Table, journal: Table) -> None:
         mark_leaving(self.tables, pieces)
         clause = 0
-        while (clause := find_heirs(self.tables, clause, self._cube())) != NONE:
+        while (clause := find_heirs(self.tables, clause, self._cube(), journal)) != NONE:
             self._make_room(0)
-        remove_leaving(self.tables, self._cube())
+        remove_leaving(self.tables, self._cube(), journal)
 
     def _cube(self) -> Table:
         return _workspace.cube
@@ -236,9 +255,14 @@ class Lattice:
             queue[: self._used["queue"]] = old[: self._used["queue"]]
             self.tables = self.tables._replace(queue=queue)
 
+    def _slot_names(self) -> list[str]:
+        if len(self._names) < self._used["slots"]:
+            room = np.empty(self._used["text"] + ARRAY_HEADER, np.uint8)
+            self._names = _decode_names(room[: write_slot_names(self.tables, room)].data)
+        return self._names
+
     def _order_slots(self) -> None:
-        room = np.empty(self._used["text"] + ARRAY_HEADER, np.uint8)
-        names = _decode_names(room[: write_slot_names(self.tables, room)].data)
+        names, self._names = self._slot_names(), []
         numbers, as_json = range(len(names)), list(map(_as_json, names))
         orders = sorted(numbers, key=names.__getitem__) + sorted(numbers, key=as_json.__getitem__)
         rank_slots(self.tables, np.array(orders))

@@ -1,13 +1,9 @@
 """Kernels for readers: finding an element or a vertex, and one step of a walk."""
 
 from verblattice.lattice.compiling import kernel
-from verblattice.lattice.elements import clause_end, locate, name_digest, name_start, slot_of
+from verblattice.lattice.elements import locate, name_digest, name_start, slot_of
 from verblattice.lattice.jump_and_stay import Rules, jump
 from verblattice.lattice.tables import (
-    CITATION,
-    COUNT,
-    EXAMPLE,
-    FIRST_ELEMENT,
     LOWER,
     NONE,
     ROOT,
@@ -45,25 +41,6 @@ def next_step(t: Tables, rules: Rules, vertex: int) -> int:
         return wide(t.vertices[vertex].step)
     lower = t.scratch[LOWER]
     return jump(t, rules, vertex, lower[: lower_neighbours(t, vertex, lower)])
-
-
-@kernel
-def list_clauses(t: Tables, clauses: Table, cells: Table) -> tuple[int, int]:
-    """Fill a row of `clauses` for each that counts, and of `cells` for each of its elements."""
-    at = number = cell = wide(0)
-    while at < t.used[0].clauses:
-        end = clause_end(t, at)
-        if t.clauses[at + COUNT] > 0:
-            row = clauses[number]
-            row.size, row.count = end - at - FIRST_ELEMENT, t.clauses[at + COUNT]
-            row.example, row.citation = t.clauses[at + EXAMPLE], t.clauses[at + CITATION]
-            for element in t.clauses[at + FIRST_ELEMENT : end]:
-                cells[cell].clause, cells[cell].element = number, element
-                cells[cell].slot = slot_of(t, wide(element))
-                cell += 1
-            number += 1
-        at = end
-    return number, cell
 
 
 @kernel

@@ -29,7 +29,7 @@ from verblattice.records.origins import ALWAYS
 
 @kernel
 def merge(
-    t: Tables, origins: Table, data: Table, row: int, at: int, cube: Table
+    t: Tables, origins: Table, data: Table, row: int, at: int, cube: Table, journal: Table
 ) -> tuple[int, int]:
     """Take the clauses from this row of `origins`, and this byte of `data`. Returns the next two.
 
@@ -41,7 +41,7 @@ def merge(
             if not _has_room_for_clause(t, len(data) - at):
                 break
             end = read_clause(t, data, at, origins[row])
-            if not _contend(t, used.clauses, cube):
+            if not _contend(t, used.clauses, cube, journal):
                 break
             used.clauses = clause_end(t, used.clauses)
             used.live += 1
@@ -69,23 +69,23 @@ def mark_leaving(t: Tables, pieces: Table) -> None:
 
 
 @kernel
-def find_heirs(t: Tables, clause: int, cube: Table) -> int:
+def find_heirs(t: Tables, clause: int, cube: Table, journal: Table) -> int:
     """Repeats take the place of clauses that are leaving. Returns NONE when done."""
     while clause < t.used[0].clauses:
         is_waiting = t.clauses[clause + COUNT] < 0 and t.clauses[clause + PIECE] != LEAVING
-        if is_waiting and not _contend(t, clause, cube):
+        if is_waiting and not _contend(t, clause, cube, journal):
             return clause
         clause = clause_end(t, clause)
     return NONE
 
 
 @kernel
-def remove_leaving(t: Tables, cube: Table) -> None:
+def remove_leaving(t: Tables, cube: Table, journal: Table) -> None:
     clause = wide(0)
     while clause < t.used[0].clauses:
         if t.clauses[clause + PIECE] == LEAVING:
             if t.clauses[clause + COUNT] > 0:
-                remove_cube(t, clause, cube)
+                remove_cube(t, clause, cube, journal)
             t.clauses[clause + COUNT] = 0
         clause = clause_end(t, clause)
 
@@ -100,8 +100,25 @@ def index_marks(t: Tables) -> None:
         clause = clause_end(t, clause)
 
 
+@kernel
+def list_twins(t: Tables, starts: Table, pieces: Table) -> int:
+    """List, and count, the repeats that wait only because they came later.
+
+    Each has the start of the clause that counts for it, and its own piece.
+    """
+    clause = size = wide(0)
+    while clause < t.used[0].clauses:
+        if t.clauses[clause + COUNT] < 0:
+            holder = wide(t.mark_index[_mark_place(t, clause)]) - 1
+            if not _is_better(t, holder, clause):
+                starts[size], pieces[size] = holder, t.clauses[clause + PIECE]
+                size += 1
+        clause = clause_end(t, clause)
+    return size
+
+
 @inlined
-def _contend(t: Tables, clause: int, cube: Table) -> bool:
+def _contend(t: Tables, clause: int, cube: Table, journal: Table) -> bool:
     """Have a clause count if it is the best of its mark. False for lack of room."""
     place = _mark_place(t, clause) if _has_mark(t, clause) else NONE
     holder = NONE if place == NONE else wide(t.mark_index[place]) - 1
@@ -115,10 +132,10 @@ def _contend(t: Tables, clause: int, cube: Table) -> bool:
         # No f changes, so the next ranking has nothing to do.
         t.clauses[clause + COUNT] *= -1
         t.clauses[holder + COUNT] *= -1
-    elif not add_cube(t, clause, cube):
+    elif not add_cube(t, clause, cube, journal):
         return False
     elif holder != NONE:
-        remove_cube(t, holder, cube)
+        remove_cube(t, holder, cube, journal)
     if place != NONE:
         _hold(t, place, clause)
     return True

@@ -50,6 +50,18 @@ def write_rows(t: Tables, vertices: Table, out: Table) -> tuple[int, int]:
 
 
 @kernel
+def read_rows(data: Table, starts: Table, stops: Table, is_listed: Table) -> None:
+    """Where the key of each row that `write_rows` wrote starts and stops, and whether f > 0."""
+    at = wide(0)
+    for row in range(len(starts)):
+        starts[row] = at + 4
+        stops[row] = at + 4 + wide(data[at + 2]) * 256 + wide(data[at + 3])
+        at, is_listed[row] = stops[row] + 9, False
+        for place in range(stops[row] + 1, at):
+            is_listed[row] |= data[place] != 0
+
+
+@kernel
 def write_slot_names(t: Tables, out: Table) -> int:
     """Write them as an array, and return its size in bytes."""
     out[0], at = ARRAY32, wide(ARRAY_HEADER)

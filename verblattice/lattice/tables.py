@@ -60,6 +60,9 @@ EDGE = columns(parent="i4", child="i4")
 VACANT = ROOT
 FULL_LOAD = 0.8
 WATCH = columns(watcher="i4", next="i4")
+# The clauses that have come to count, and with a count below 0 those that have stopped. The first
+# row's `clause` is their number. In an empty journal nothing is noted.
+JOURNAL = columns(clause="i4", count="i4")
 
 # A clause is a run of cells in `clauses`: its origin, its size, and its elements. The size is
 # stored as -1 - size, so that it can be found from any of the elements. COUNT is above 0 while the

@@ -115,6 +115,10 @@ class ParticleCounts:
                 self.occurrences += count
                 self._add(_decode(content))
 
+    def merge_for_index(self, run: Run, max_size: int = 0) -> None:
+        """Its evidence has no elements."""
+        self.merge(run)
+
     def _add(self, found: Evidence) -> None:
         if found.is_likely:
             self._particles.setdefault(found.particle, _Particle()).add(found)

@@ -3,7 +3,14 @@
 from collections.abc import Callable, Iterator
 
 from verblattice.consumers.sinks import Progress
-from verblattice.pipeline import check_books, check_lists, check_logs, check_pieces, check_words
+from verblattice.pipeline import (
+    check_books,
+    check_indexes,
+    check_lists,
+    check_logs,
+    check_pieces,
+    check_words,
+)
 from verblattice.pipeline.checking import UNREADABLE, Fault
 from verblattice.store.store import Store
 from verblattice.store.tables import Cursors
@@ -21,6 +28,9 @@ CHECKS: dict[Check, tuple[str, ...]] = {
     check_logs.logs: ("log", "verbs"),
     check_lists.orphans: ("lists", "snapshots"),
     check_lists.recounts: ("lists", "snapshots"),
+    check_indexes.element_index: ("elements",),
+    check_indexes.forms: ("forms",),
+    check_indexes.owners: ("owners",),
     check_words.counting: ("sentences", "toggles"),
     check_words.index: ("postings",),
 }

@@ -23,8 +23,8 @@ NOTE_TYPES: dict[Book, type] = {
     Book.PRINTS: Prints,
     Book.REFUSALS: Refusals,
 }
-_OF_VERB_SHARDS = ("verbs", "log", "snapshots", "lists")
-_OF_ALL_SHARDS = ("shards", "examples", "pieces", "withdrawals")
+_OF_VERB_SHARDS = ("elements", "forms", "verbs", "log", "snapshots", "lists")
+_OF_ALL_SHARDS = ("owners", "shards", "examples", "pieces", "withdrawals")
 
 
 def meta(store: Store, _: Progress) -> Iterator[Fault]:

@@ -61,7 +61,7 @@ def _recount(store: Store, key: VerbKey) -> Iterator[Fault]:
         with store.reading() as cursors:
             state = get_state(cursors, key) or VerbState()
             ranked = state.ranked.revision if state.ranked else 0
-            whole = _sound_log(cursors, key, state, ranked)
+            whole = sound_log(cursors, key, state, ranked)
             table = "lists"
             stored = _sound_list(cursors, key, state)
             table = "snapshots"
@@ -82,7 +82,7 @@ def _recount(store: Store, key: VerbKey) -> Iterator[Fault]:
         yield Fault(table, f"its data cannot be read ({error})")
 
 
-def _sound_log(cursors: Cursors, key: VerbKey, state: VerbState, stop: int) -> Run:
+def sound_log(cursors: Cursors, key: VerbKey, state: VerbState, stop: int) -> Run:
     if stop > state.records:
         raise ValueError("its list is of records that its log lacks")
     # `log.read` would follow a chain that loops for ever.

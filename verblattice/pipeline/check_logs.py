@@ -11,7 +11,7 @@ from verblattice.consumers.sinks import Progress
 from verblattice.particles.evidence import Evidence
 from verblattice.pipeline.checking import UNREADABLE, Fault, all_shards, rows
 from verblattice.records import format1
-from verblattice.records.batch import Block, Example, Kind
+from verblattice.records.batch import Block, Kind, decode_example
 from verblattice.records.clause import ALWAYS_FITTING_SLOTS, cube_size
 from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_COUNT, MAX_CUBE
 from verblattice.records.notation import Slots
@@ -26,7 +26,6 @@ from verblattice.store.verb_state import NO_CHUNK, VerbKey, VerbState, each_stat
 RECORDS_AT_ONCE = 10_000
 """So many are read before the store's pages are given back."""
 
-_decode_example = msgspec.msgpack.Decoder(Example).decode
 _decode_slots = msgspec.msgpack.Decoder(Slots).decode
 _decode_evidence = msgspec.msgpack.Decoder(Evidence).decode
 _split = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
@@ -52,7 +51,7 @@ def examples(store: Store, progress: Progress) -> Iterator[Fault]:
                 break
             reached += len(items)
             for item in items if shard != store.about.profile.words_shard else ():
-                _decode_example(item)
+                decode_example(item)
         if reached != total or has_more:
             yield Fault("examples", f"those of shard {shard} go astray at {reached:,} of {total:,}")
         progress("Reading examples", shard + 1, len(all_shards(store)))

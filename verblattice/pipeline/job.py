@@ -7,6 +7,7 @@ from typing import Any
 
 from verblattice.particles.counting import ParticleCounts
 from verblattice.records.batch import Kind
+from verblattice.records.element_counts import ElementChanges
 from verblattice.records.limits import TooLargeError
 from verblattice.records.published import TOP, VerbList, ranked
 from verblattice.records.rows import Row, Rows
@@ -14,7 +15,7 @@ from verblattice.records.runs import NO_RECORDS, are_counted
 from verblattice.records.thresholds import Thresholds
 from verblattice.store import lists, log, snapshots
 from verblattice.store.recent_changes import Change
-from verblattice.store.snapshots import Counts, Loaded
+from verblattice.store.snapshots import Counts, Loaded, element_changes
 from verblattice.store.tables import Cursors
 from verblattice.store.verb_state import Edition, VerbKey, VerbState, put_state
 
@@ -103,6 +104,8 @@ class Job:
         """About how many records' worth of merging it is. A withdrawal has the whole scanned."""
         self.changes: Rows | None = None
         """Stays None for a verb that has outgrown its limit."""
+        self.element_changes: ElementChanges | None = None
+        """Once it is saved, what the element index lacks."""
         self.gain = 0
         self.merge_seconds = 0.0
 
@@ -117,7 +120,7 @@ class Job:
                 counts.rank(self.since.thresholds)
                 loaded.top = None
             started, listed, withdrawn = time.perf_counter(), counts.listed, counts.withdrawn
-            counts.merge(self._new, limit)
+            self.element_changes = counts.merge_for_index(self._new, limit)
             self.merge_seconds = time.perf_counter() - started
             self.changes = counts.rank(thresholds)
             self.gain = counts.listed - listed
@@ -166,6 +169,9 @@ class Job:
             state.listed, state.size, state.suspended_at = counts.listed, counts.size, 0
             state.occurrences = counts.occurrences
             follows = self.since == state.ranked
+            if self.element_changes and not follows:
+                indexed = state.ranked.revision if state.ranked else 0
+                self.element_changes = element_changes(cursors, key, state, indexed, state.records)
             if follows and not lists.is_due_for_rewrite(state, self.changes):
                 lists.append(cursors, key, state, rows := self.changes)
             else:
@@ -176,6 +182,7 @@ class Job:
             snapshots.save(cursors, key, state, self.loaded)
             written = len(rows.packed) + (counts.nbytes if state.snapshot is edition else 0)
         else:
+            self.element_changes = None
             origins = log.read(cursors, key, state, 0, state.records).rows()
             state.occurrences = int(origins["count"][are_counted(origins)].sum())
         put_state(cursors, key, state)

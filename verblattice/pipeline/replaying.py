@@ -10,7 +10,7 @@ from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
 from verblattice.records import format1
-from verblattice.records.batch import Batch, Kind
+from verblattice.records.batch import Batch, Example, Kind, decode_example
 from verblattice.records.building import Builder, OpenPiece
 from verblattice.records.candidate import decode_words
 from verblattice.records.document import Withdrawal
@@ -22,7 +22,7 @@ from verblattice.store.examples import Examples
 from verblattice.store.pieces import Held
 from verblattice.store.store import Store
 from verblattice.store.tables import Cursors
-from verblattice.store.verb_state import VerbKey
+from verblattice.store.verb_state import VerbKey, each_state
 
 KEPT_BLOCKS = 4_000
 """The chunks of one commit draw on all of its examples, in no order."""
@@ -70,7 +70,9 @@ class Replay:
             self._held = sorted(
                 pieces.each(cursors, shard), key=lambda h: (h.piece.number, h.first)
             )
-            self._owners = log.chunk_owners(cursors, shard)
+            verbs = [pair for kind in Kind for pair in each_state(cursors, shard, kind)]
+            owners = log.chunk_owners(cursors, shard, [state for _, state in verbs])
+            self._owners = [verbs[place][0] for place in owners]
             self.withdrawals: list[Withdrawal] = list(pieces.withdrawals(cursors, shard))
         self._begin()
 
@@ -125,7 +127,11 @@ class Replay:
                 self._numbers[example] = self._builder.add_example(
                     self._builder.shard_of(key.verb), packed
                 )
-            example = self._numbers[example]
+                self._shown[example] = decode_example(packed)
+            shown, example = self._shown[example], self._numbers[example]
+            for clause in shown.highlights:
+                if clause.verb == key.verb:
+                    self._builder.add_form(key.verb, clause.form(shown.text or ""))
         packed = ORIGIN.pack(mark, piece.number, example, count, analysis, citation)
         self._builder.add_record(key.kind, key.verb, packed, content)
         piece.count_clauses(count if key.kind == Kind.PVCC else 0)
@@ -177,3 +183,4 @@ class Replay:
         self._builder, self._reach, self._records = Builder(self._profile), Reach(), 0
         self._pieces: dict[tuple[int, Kind], OpenPiece] = {}
         self._numbers: dict[int, int] = {}
+        self._shown: dict[int, Example] = {}

@@ -17,7 +17,7 @@ from verblattice.pipeline.metrics import Metrics
 from verblattice.records.batch import Kind
 from verblattice.records.runs import NO_RECORDS
 from verblattice.records.thresholds import Thresholds
-from verblattice.store import recent_changes
+from verblattice.store import elements, recent_changes
 from verblattice.store.appending import Appended
 from verblattice.store.shards import get_totals, put_totals
 from verblattice.store.store import Store
@@ -232,6 +232,8 @@ class Worker:
                 written += job.save(cursors)
                 totals.clauses += job.state.occurrences - before if job.key.kind == Kind.PVCC else 0
             put_totals(cursors, number, totals)
+            indexed = {job.key.verb: job.element_changes for job in saved if job.element_changes}
+            elements.add(cursors, number, indexed)
             changed = (job for job in saved if job.changes and job.changes.count)
             recent_changes.add(
                 cursors, [job.change() for job in islice(changed, recent_changes.KEPT)]

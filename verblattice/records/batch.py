@@ -31,6 +31,21 @@ class Kind(IntEnum):
         return self.name.lower()
 
 
+POSSESSIVE, OTHER_DETERMINER = "POSS", "OTHER"
+
+
+class Noun(Struct, array_like=True, gc=False):
+    """How a filler is worded."""
+
+    is_plural: bool
+    is_plain: bool
+    """False for a passive's subject, and for the noun that a relative clause describes."""
+    determiner: str = ""
+    """An article's lemma, `POSSESSIVE`, `OTHER_DETERMINER`, or nothing."""
+    span: Span | None = None
+    """The determiner's."""
+
+
 class Highlight(Struct, array_like=True, gc=False):
     """Where one clause stands in a sentence's text."""
 
@@ -40,12 +55,27 @@ class Highlight(Struct, array_like=True, gc=False):
     slot_spans: dict[str, list[Span]]
     """The words that name a slot, such as an adposition."""
     filler_spans: dict[str, Span]
+    """The word that fills a slot, or that leaves it free."""
+    is_passive: bool = False
+    is_negated: bool = False
+    nouns: dict[str, Noun] = {}
+    lenders: dict[str, str] = {}
+    """For each slot that a filler brings, as *care* does *of*, that filler's slot."""
+
+    def form(self, text: str) -> str:
+        """Its headword as it stands in the text, in small letters."""
+        if len(self.verb_spans) == 1:
+            return text[slice(*self.verb_spans[0])].lower()
+        return " ".join(text[start:end] for start, end in sorted(set(self.verb_spans))).lower()
 
 
 class Example(Struct, array_like=True, gc=False):
     text: str | None
     source: str | None
     highlights: list[Highlight] = []
+
+
+decode_example = msgspec.msgpack.Decoder(Example).decode
 
 
 class Block(Struct, array_like=True, gc=False):
@@ -79,6 +109,8 @@ class Chunk(Struct, array_like=True, gc=False):
     verb: str
     records: int
     contents: bytes
+    forms: list[str] = []
+    """How the verb is written in them."""
 
 
 class Text(Struct, array_like=True):

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from verblattice.records.batch import LEDGER_VERSION, Batch, Chunk, Kind, Piece, Text, in_blocks
 from verblattice.records.document import Withdrawal
+from verblattice.records.limits import MAX_VERB
 from verblattice.records.memo import remembered
 from verblattice.records.origins import ORIGIN
 from verblattice.records.postings import Indexed, postings_of
@@ -51,6 +52,7 @@ class Builder:
         self._withdrawals: list[Withdrawal] = []
         self._pieces: list[OpenPiece] = []
         self._examples: dict[int, list[bytes]] = defaultdict(list)
+        self._forms: dict[str, set[str]] = defaultdict(set)
         # The records stay in the order in which they came, each with the number of its log.
         next_number = count().__next__
         self._numbers = {kind: defaultdict[str, int](next_number) for kind in Kind}
@@ -81,6 +83,12 @@ class Builder:
         self._origins += origins
         self._contents += contents
         self.size += len(origins) + size
+
+    def add_form(self, verb: str, form: str) -> None:
+        """The verb must have a record too."""
+        if form not in (forms := self._forms[verb]) and len(form) <= MAX_VERB:
+            forms.add(form)
+            self.size += 4 * len(form)
 
     def add_example(self, shard: int, packed: bytes) -> int:
         """Returns its number in the batch. Clauses in a row that have the same one share it."""
@@ -127,6 +135,8 @@ class Builder:
         starts = [0, *sizes.cumsum().tolist()]
         joined = [b"".join(contents[start:end]) for start, end in pairwise(starts)]
         chunks = list(map(Chunk, kinds, verbs, sizes.tolist(), joined))
+        for chunk in chunks if self._forms else ():
+            chunk.forms = sorted(self._forms.pop(chunk.verb, ()))
         first_logs = np.searchsorted(shards, range(len(batches) + 1)).tolist()
         for batch, (first, last) in zip(batches, pairwise(first_logs), strict=True):
             batch.chunks = chunks[first:last]

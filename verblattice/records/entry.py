@@ -7,7 +7,7 @@ from msgspec import Struct
 from verblattice.records.notation import Slots
 from verblattice.records.published import Vpc
 
-Origin = Literal["pvcc", "frame", "alternatives", "commonest"]
+Origin = Literal["pvcc", "collocation", "frame", "alternatives", "commonest"]
 Move = Literal["stay", "jump", "stop"]
 
 
@@ -16,6 +16,7 @@ class Citation(Struct):
     source: str | None
     marks: list[tuple[int, int]]
     """Where the construction's words start and end in the text, in characters."""
+    document: str | None = None
 
 
 class Filler(Struct):
@@ -23,14 +24,41 @@ class Filler(Struct):
     frequency: int
 
 
+class NounUsage(Struct):
+    article: str
+    """The usual one's lemma, or a word such as *no*; "POSS" for a possessive, and "" for none."""
+    article_share: float
+    plural: float
+
+
+class Usage(Struct):
+    """Shares, in a sample of a construction's own uses."""
+
+    sample: int
+    passive: float
+    negated: float
+    nouns: dict[str, NounUsage]
+    """For each slot that is filled by one."""
+
+
 class Construction(Struct):
     verb: str
     slots: Slots
     frequency: int
     origin: Origin
-    """A pVCC; a frame that the walk jumps over; fillers that are mandatory only together; or,
-    for a verb that has none of those, its commonest frame."""
+    """A pVCC; a collocation or a frame that the exact list lacks; fillers that are mandatory only
+    together; or, for a verb that has none of those, its commonest frame."""
     spelling: str = ""
+    citation: str = ""
+    variants: list[str] = []
+    """Other citation forms that many of its uses have."""
+    documents: int = 0
+    without: list[str] = []
+    """The slots that make some of its uses those of other frames, as *for* does after *look*."""
+    plain: int = 0
+    """Its uses that have none of those."""
+    is_weak: bool = False
+    usage: Usage | None = None
     share: float = 0
     """Of the verb's clauses."""
     log_dice: float = 0
@@ -47,6 +75,10 @@ class Entry(Struct):
     frequency: int
     constructions: list[Construction]
     """Best first."""
+    more: int = 0
+    """How many weaker ones are left out."""
+    listed: int = 0
+    """The length of the verb's exact list."""
     phrasal: list["Entry"] = []
     vpcs: list[Vpc] = []
     revision: int = 0

@@ -14,10 +14,10 @@ from verblattice.records.batch import (
     LEDGER_VERSION,
     Batch,
     Chunk,
-    Example,
     Kind,
     Piece,
     Text,
+    decode_example,
     in_blocks,
 )
 from verblattice.records.candidate import Candidate, decode_words
@@ -40,7 +40,6 @@ NUMBER = 0
 one that is rebuilt from the ledger log the same withdrawals, and agree on every revision."""
 
 _encode = msgspec.msgpack.Encoder().encode
-_decode_example = msgspec.msgpack.Decoder(Example).decode
 
 
 class _Chunk(Struct, array_like=True):
@@ -104,7 +103,7 @@ def piece(received: float, sentences: int = 0, clauses: int = 0) -> Piece:
 
 def sentence_digest(example: bytes) -> int:
     """By its text, as its words lie in another shard. `NO_MARK` for a ready-made clause's."""
-    found = _decode_example(example)
+    found = decode_example(example)
     return words_digest(found.text) if found.text and found.highlights else NO_MARK
 
 

@@ -18,6 +18,15 @@ def in_reading_order(slots: Slots) -> Slots:
     return {s: slots[s] for s in sorted(slots, key=lambda s: (_RANK.get(s, len(_RANK)), s))}
 
 
+def is_clausal(slot: str) -> bool:
+    return slot.startswith(("CCOMP", "XCOMP", "GER"))
+
+
+def is_core(slot: str) -> bool:
+    """Whether a clause with this slot is of another kind than one without, as with an object."""
+    return slot not in SUBJECTS and (slot in _RANK or slot in ("CAUS", "MID") or is_clausal(slot))
+
+
 def slot_word(slot: str) -> str | None:
     """What names it in a text: *an* for `an.ACC`, *de* for `XCOMP.de`, and nothing for `OBJ`."""
     return next((part for part in slot.split(".") if part and not part.isupper()), None)
@@ -39,6 +48,11 @@ def parse(verb: str, construction: str) -> Slots:
             raise VerblatticeError(f"cannot read {construction!r}; write it as 'OBJ:part + in'")
         slots[slot] = filler or None
     return slots
+
+
+def length(slots: Slots) -> int:
+    """The paper's: its slots and its fillers."""
+    return len(slots) + sum(filler is not None for filler in slots.values())
 
 
 def json_spelling(slots: Slots) -> str:

@@ -63,6 +63,12 @@ class Run(Struct, frozen=True, gc=False):
         origins = self.origins[start * ORIGIN.size : stop * ORIGIN.size]
         return Run(origins, b"".join(islice(self.each_content(), start, stop)))
 
+    def within(self, wanted: NDArray[np.bool_]) -> "Run":
+        """A whole log, as if all but the pieces with these numbers had been withdrawn."""
+        rows = self.rows().copy()
+        rows["count"][~wanted[rows["piece"]]] = 0
+        return Run(rows.tobytes(), self.contents)
+
     def only(self, wanted: NDArray[np.bool_]) -> "Run":
         contents = (c for c, kept in zip(self.each_content(), wanted.tolist(), strict=True) if kept)
         return Run(self.rows()[wanted].tobytes(), b"".join(contents))
@@ -85,6 +91,10 @@ def are_counted(rows: Origins) -> NDArray[np.bool_]:
     """Which records of a whole log count. The lattice keeps the same answer up to date."""
     counted = are_live(rows)
     marked = np.flatnonzero(counted & (rows["mark"] != NO_MARK))
+    ordered = np.sort(rows["mark"][marked])
+    if not (repeated := ordered[1:][ordered[1:] == ordered[:-1]]).size:
+        return counted
+    marked = marked[np.isin(rows["mark"][marked], repeated)]
     order = marked[np.lexsort([rows[name][marked] for name in ("citation", "analysis", "mark")])]
     marks = rows["mark"][order]
     beaten = order[1:][marks[1:] == marks[:-1]]

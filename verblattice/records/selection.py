@@ -1,12 +1,20 @@
 """Choosing documents by their file, their id or their metadata."""
 
+from calendar import monthrange
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
 from verblattice.errors import VerblatticeError
-from verblattice.records.document import Document, Listing, absolute, as_text
+from verblattice.records.document import (
+    Document,
+    Listing,
+    absolute,
+    as_text,
+    date_advice,
+    read_date,
+)
 
 Where = Mapping[str, str | Sequence[str]]
 """From a name in the metadata to its value, or to several of which any will do."""
@@ -23,6 +31,19 @@ class Selection:
     """Absolute."""
     ids: Sequence[str] = ()
     where: Where = field(default_factory=dict)
+    since: str | None = None
+    until: str | None = None
+    """Each takes in the whole of its year, month or day. So must they a document's date."""
+
+    def __bool__(self) -> bool:
+        return any((self.paths, self.ids, self.where, self.since, self.until))
+
+    @classmethod
+    def part(
+        cls, where: Where | None = None, since: object = None, until: object = None
+    ) -> "Selection":
+        """A sub-corpus."""
+        return cls(where=where or {}, since=_bound(since), until=_bound(until))
 
     @classmethod
     def requested(
@@ -40,6 +61,12 @@ class Selection:
         for key, wanted in self.where.items():
             key, values = as_text(key), _alternatives(wanted)
             found = [one for one in found if _has(one.document, key, values)]
+        if self.since:
+            found = [
+                one for one in found if _first_day(one.document.date) >= _first_day(self.since)
+            ]
+        if self.until:
+            found = [one for one in found if _last_day(one.document.date) <= _last_day(self.until)]
         return found
 
     def why_none(self, listings: Sequence[Listing]) -> str:
@@ -53,7 +80,13 @@ class Selection:
                     return f"No document has that {key}. There are: {_some(values)}."
                 keys = sorted({name for meta in described for name in meta})
                 return f"No document has the metadata {key!r}. There are: {_some(keys)}."
+        if not Selection(since=self.since, until=self.until).among(listings):
+            dates = [one.document.date for one in listings]
+            return f"No document is within those dates. They go from {min(dates)} to {max(dates)}."
         return "No document meets all of the conditions."
+
+
+EVERYTHING = Selection()
 
 
 def paths_of(file: str | None) -> list[str]:
@@ -94,6 +127,22 @@ def _named(listings: list[Listing], names: Sequence[str]) -> list[Listing]:
             raise _unknown(f"there is no document {name!r}", near)
         chosen.update(ids)
     return [one for one in listings if one.document.id in chosen]
+
+
+def _bound(given: object) -> str | None:
+    if given is not None and not read_date(str(given)):
+        raise VerblatticeError(date_advice(str(given)))
+    return None if given is None else read_date(str(given))
+
+
+def _first_day(date: str) -> str:
+    return (date + "-01-01")[:10]
+
+
+def _last_day(date: str) -> str:
+    if len(date) == len("2024-03"):
+        return f"{date}-{monthrange(int(date[:4]), int(date[5:]))[1]}"
+    return (date + "-12-31")[:10]
 
 
 def _alternatives(wanted: object) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from verblattice.records import format1
 from verblattice.records.batch import Batch, Kind, Piece
 from verblattice.records.origins import NO_EXAMPLE, ORIGIN, WITHDRAWN_CONTENT, withdrawal_of
 from verblattice.records.runs import read_origins
-from verblattice.store import examples, log, notes, pending_candidates, pieces, words
+from verblattice.store import examples, forms, log, notes, pending_candidates, pieces, words
 from verblattice.store.pieces import Held
 from verblattice.store.shards import Totals, get_totals, put_totals
 from verblattice.store.tables import Cursors
@@ -56,6 +56,8 @@ def _append_records(cursors: Cursors, totals: Totals, batches: list[Batch], done
             origins, contents = logs[chunk.kind, chunk.verb]
             origins += rows[start : (start := start + chunk.records * ORIGIN.size)]
             contents += chunk.contents
+            if chunk.forms:
+                forms.add(cursors, shard, chunk.verb, chunk.forms)
         for held in _withdraw(cursors, totals, batch):
             for name in _logs_of(cursors, shard, held.piece, logs):
                 origins, contents = logs[name]

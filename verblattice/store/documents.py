@@ -30,5 +30,10 @@ def count(cursors: Cursors, piece: Piece, sign: int) -> None:
         delete(cursors.documents, key)
 
 
+def get(cursors: Cursors, key: bytes) -> Listing | None:
+    packed = cursors.documents.get(key)
+    return None if packed is None else _decode(packed)
+
+
 def listings(cursors: Cursors) -> list[Listing]:
     return [_decode(packed) for _, packed in each_under(cursors.documents, b"")]

@@ -12,18 +12,22 @@ _decode = msgspec.msgpack.Decoder(Rows).decode
 
 
 def read(cursors: Cursors, key: VerbKey) -> list[Row]:
-    return fold(_decode(part) for _, part in each_under(cursors.lists, key.numbered()))
+    return fold(changes(cursors, key))
 
 
-def is_due_for_rewrite(state: VerbState, changes: Rows) -> bool:
-    return state.list_parts >= MAX_PARTS or state.list_rows + changes.count > 3 * state.listed + 100
+def changes(cursors: Cursors, key: VerbKey) -> list[Rows]:
+    return [_decode(part) for _, part in each_under(cursors.lists, key.numbered())]
 
 
-def append(cursors: Cursors, key: VerbKey, state: VerbState, changes: Rows) -> None:
-    if changes.count:
-        cursors.lists.put(key.numbered(state.list_parts), msgspec.msgpack.encode(changes))
+def is_due_for_rewrite(state: VerbState, new: Rows) -> bool:
+    return state.list_parts >= MAX_PARTS or state.list_rows + new.count > 3 * state.listed + 100
+
+
+def append(cursors: Cursors, key: VerbKey, state: VerbState, new: Rows) -> None:
+    if new.count:
+        cursors.lists.put(key.numbered(state.list_parts), msgspec.msgpack.encode(new))
         state.list_parts += 1
-        state.list_rows += changes.count
+        state.list_rows += new.count
 
 
 def rewrite(cursors: Cursors, key: VerbKey, state: VerbState, whole: Rows) -> None:

@@ -5,18 +5,21 @@ verb. Keys in verb order would cost a page written for every verb in every commi
 """
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 
+import numpy as np
 from msgspec import Struct
 
-from verblattice.records.batch import Kind
 from verblattice.records.origins import ORIGIN
 from verblattice.records.runs import NO_RECORDS, Run
 from verblattice.store.shards import get_totals
 from verblattice.store.tables import NUMBERED, Cursors
-from verblattice.store.verb_state import NO_CHUNK, VerbKey, VerbState, each_state
+from verblattice.store.verb_state import NO_CHUNK, VerbKey, VerbState
 
-_HEADER = struct.Struct(">qqBI")
+_HEADER, _PREVIOUS = struct.Struct(">qqBI"), struct.Struct(">q")
+HEADER = np.dtype([("previous", ">i8"), ("first", ">i8"), ("kind", "u1"), ("records", ">u4")])
+"""The same, for many at once."""
 
 
 class Header(Struct, gc=False):
@@ -61,20 +64,18 @@ def read(cursors: Cursors, key: VerbKey, state: VerbState, start: int, stop: int
     return Run.joined(reversed(runs))
 
 
-def latest_clauses(cursors: Cursors, shard: int) -> Iterator[Run]:
-    """Of any verb: whole chunks, the newest first."""
-    for number in reversed(range(get_totals(cursors, shard).chunks)):
-        header, run = get_chunk(cursors, shard, number)
-        if header.kind == Kind.PVCC:
-            yield run
+def each_chunk(cursors: Cursors, shard: int) -> Iterator[memoryview]:
+    """As they are stored, in their order."""
+    cursors.log.set_range(NUMBERED.pack(shard, 0))
+    return islice(cursors.log.iternext(keys=False), get_totals(cursors, shard).chunks)
 
 
-def chunk_owners(cursors: Cursors, shard: int) -> list[VerbKey]:
-    """Whose each of the shard's chunks is, in their order."""
-    owners = {}
-    for key, state in (pair for kind in Kind for pair in each_state(cursors, shard, kind)):
-        number = state.last_chunk
-        while number != NO_CHUNK:
-            owners[number] = key
-            number = get_chunk(cursors, shard, number)[0].previous
-    return [owners[number] for number in range(len(owners))]
+def chunk_owners(cursors: Cursors, shard: int, states: Sequence[VerbState]) -> list[int]:
+    """For each of the shard's chunks, the place of its verb's state, or -1 if that is not given."""
+    previous = [number for (number,) in map(_PREVIOUS.unpack_from, each_chunk(cursors, shard))]
+    owners = [-1] * (len(previous) + 1)  # The last place is that of NO_CHUNK.
+    for place, state in enumerate(states):
+        owners[state.last_chunk] = place
+    for number in reversed(range(len(previous))):
+        owners[previous[number]] = owners[number]
+    return owners[:-1]

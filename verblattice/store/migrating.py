@@ -8,6 +8,7 @@ import fcntl
 import logging
 import struct
 from array import array
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -17,15 +18,15 @@ import msgspec
 
 from verblattice.errors import VerblatticeError
 from verblattice.records import format1
-from verblattice.records.batch import Kind, in_blocks
+from verblattice.records.batch import Kind, decode_example, in_blocks
 from verblattice.records.file_progress import Book, Note
 from verblattice.records.runs import Run
-from verblattice.store import environment, examples, log, notes, pieces
+from verblattice.store import elements, environment, examples, forms, log, notes, pieces, snapshots
 from verblattice.store.appending import append
 from verblattice.store.shards import Totals, get_totals, put_totals
 from verblattice.store.store import About, Store, successor
 from verblattice.store.tables import NUMBERED, each_under
-from verblattice.store.verb_state import NO_CHUNK, VerbKey, decode_state, put_state
+from verblattice.store.verb_state import NO_CHUNK, VerbKey, decode_state, each_state, put_state
 
 logger = logging.getLogger(__name__)
 
@@ -98,6 +99,9 @@ def _copy_verbs(
         digests.extend(map(format1.sentence_digest, some))
         with new.writing() as cursors:
             examples.add(cursors, shard, totals, in_blocks(some))
+            for example in map(decode_example, some):
+                for clause in example.highlights:
+                    forms.add(cursors, shard, clause.verb, [clause.form(example.text or "")])
     verbs = {}
     with new.writing() as cursors:
         for packed_key, packed in each_under(old["heads"], bytes((shard,))):
@@ -129,6 +133,21 @@ def _copy_verbs(
                     run.origins,
                     run.contents,
                 )
+    _index_elements(new, shard)
+
+
+def _index_elements(new: Store, shard: int) -> None:
+    with new.reading() as cursors:
+        waiting = deque(each_state(cursors, shard, Kind.PVCC))
+    while waiting:
+        with new.writing() as cursors:
+            changes, records = {}, 0
+            while waiting and records < COMMIT_ROWS:
+                key, state = waiting.popleft()
+                ranked = state.ranked.revision if state.ranked else 0
+                changes[key.verb] = snapshots.element_changes(cursors, key, state, 0, ranked)
+                records += ranked
+            elements.add(cursors, shard, changes)
 
 
 def _examples(old: dict[str, Any], shard: int) -> Iterator[bytes]:

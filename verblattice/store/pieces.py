@@ -1,16 +1,16 @@
 """The pieces of documents that each shard holds now, and the withdrawals that it has heard of."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 from msgspec import Struct
 
 from verblattice.records import format1
 from verblattice.records.batch import Piece
-from verblattice.records.document import SOURCE_KEY, Withdrawal, enclosing_keys
+from verblattice.records.document import DOCUMENT_KEY, SOURCE_KEY, Withdrawal, enclosing_keys
 from verblattice.store import documents
 from verblattice.store.shards import Totals
-from verblattice.store.tables import Cursors, delete, each_under
+from verblattice.store.tables import NUMBERED, Cursors, delete, each_under
 
 
 class Held(Struct, array_like=True):
@@ -39,12 +39,19 @@ def add(cursors: Cursors, shard: int, totals: Totals, held: Held) -> int:
                 piece.text.document = earlier.piece.text.document
     else:
         piece.number = totals.pieces = totals.pieces + 1
+        cursors.owners.put(NUMBERED.pack(shard, piece.number), piece.key[:DOCUMENT_KEY])
     _put(cursors, shard, held)
     return piece.number
 
 
 def each(cursors: Cursors, shard: int, prefix: bytes = b"") -> Iterator[Held]:
     return (_decode(packed) for _, packed in each_under(cursors.pieces, bytes((shard,)) + prefix))
+
+
+def owners(cursors: Cursors, shard: int, numbers: Iterable[int]) -> bytes:
+    """The keys of these pieces' documents, in a row, whether they are withdrawn or not."""
+    get, oldest = cursors.owners.get, format1.KEY[:DOCUMENT_KEY]
+    return b"".join(get(NUMBERED.pack(shard, number), oldest) for number in numbers)
 
 
 def confirm(cursors: Cursors, shard: int, key: bytes, rules: int) -> None:

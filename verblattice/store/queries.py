@@ -5,7 +5,6 @@ from difflib import get_close_matches
 from typing import Any
 from unicodedata import combining, normalize
 
-from verblattice.errors import UnknownVerbError
 from verblattice.records.batch import Kind
 from verblattice.records.limits import MAX_VERB
 from verblattice.records.published import ranked
@@ -34,14 +33,9 @@ def states(store: Store, kind: Kind) -> list[tuple[VerbKey, VerbState]]:
     return sorted((pair for pair in found if pair[1].is_present()), key=lambda pair: pair[0].verb)
 
 
-def known_key(store: Store, verb: str) -> VerbKey:
-    """Raises, with near matches, unless the store has something on the verb."""
-    for spelling in (verb, verb.strip().lower()):
-        key = key_of(store, Kind.PVCC, spelling)
-        if any(state_of(store, key._replace(kind=kind)) for kind in Kind):
-            return key
-    near, doubt = near_matches(store, verb), shard_leases.caveat(store, [key.shard])
-    raise UnknownVerbError(" ".join(filter(None, (_nothing_on(verb, near), doubt))), near)
+def keys(store: Store, kind: Kind, verb: str | None) -> list[VerbKey]:
+    """One verb's, or every verb's."""
+    return [key for key, _ in states(store, kind)] if verb is None else [key_of(store, kind, verb)]
 
 
 def near_matches(store: Store, verb: str) -> list[str]:
@@ -58,7 +52,7 @@ def folded(verb: str) -> str:
     return "".join(c for c in normalize("NFD", verb.casefold()) if not combining(c))
 
 
-def _nothing_on(verb: str, near: list[str]) -> str:
+def nothing_on(verb: str, near: list[str]) -> str:
     lack = f"The store has nothing on {verb!r}."
     return f"{lack} Near matches: {', '.join(near)}." if near else lack
 
@@ -79,7 +73,7 @@ def caveats(store: Store, kind: Kind, verb: str | None, if_empty: bool = True) -
         if if_empty:
             is_known = any(state_of(store, key._replace(kind=other)) for other in Kind)
             lack = f"The store has no {kind.label} list for {verb!r}."
-            yield lack if is_known else _nothing_on(verb, near_matches(store, verb))
+            yield lack if is_known else nothing_on(verb, near_matches(store, verb))
         return
     if suspended := [key.verb for key, state in asked if state.suspended_at]:
         yield f"Past --max-vertices, and so not up to date: {', '.join(suspended[:20])}."

@@ -41,7 +41,12 @@ def standing(store: Store, cursors: Cursors, shard: int) -> Standing:
 def caveat(store: Store, shards: Iterable[int]) -> str | None:
     """For an answer that rests on these shards."""
     with store.reading() as cursors:
-        standings = {shard: standing(store, cursors, shard) for shard in shards}
+        return doubt(store, cursors, shards)
+
+
+def doubt(store: Store, cursors: Cursors, shards: Iterable[int]) -> str | None:
+    """As `caveat`, within a transaction."""
+    standings = {shard: standing(store, cursors, shard) for shard in shards}
     faults = {
         "missing": "lacks {} (another daemon's, or not yet rebuilt)",
         "stale": "may be stale in {} (no daemon is keeping that current here)",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, Protocol, Self, TypeVar
 
+from verblattice.records.element_counts import ElementChanges
 from verblattice.records.rows import Row, Rows
 from verblattice.records.runs import Run
 from verblattice.records.thresholds import Thresholds
@@ -26,6 +27,7 @@ class Counts(Protocol):
     def load(cls, part: Callable[[int], list[memoryview]], thresholds: Thresholds) -> Self: ...
     def dump(self) -> list[memoryview]: ...
     def merge(self, run: Run, max_size: int = ..., /) -> None: ...
+    def merge_for_index(self, run: Run, max_size: int = ..., /) -> ElementChanges | None: ...
     def rank(self, thresholds: Thresholds) -> Rows: ...
     def rows(self, top: int | None = None) -> Rows: ...
     def trim(self) -> None: ...
@@ -86,6 +88,17 @@ def current(kind: type[C], cursors: Cursors, key: VerbKey, state: VerbState) -> 
     loaded, tail = start_for(kind, cursors, key, state, state.records)
     loaded.counts.merge(tail)
     return loaded.counts
+
+
+def element_changes(
+    cursors: Cursors, key: VerbKey, state: VerbState, start: int, stop: int
+) -> ElementChanges:
+    """What a verb's records between these revisions do to the element index."""
+    from verblattice.lattice.lattice import Clauses  # It loads the compiler, which is slow.
+
+    loaded, tail = start_for(Clauses, cursors, key, state, start)
+    loaded.counts.merge(tail)
+    return loaded.counts.merge_for_index(log.read(cursors, key, state, start, stop))
 
 
 def is_wasteful(counts: Counts) -> bool:

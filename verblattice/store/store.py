@@ -98,6 +98,15 @@ class Store:
         with self._explained():
             self._environment.remap()
 
+    def version(self) -> tuple[object, ...]:
+        """It differs after any commit, and for any other store."""
+        with self._explained(), self._environment.reading() as transaction:
+            return *self.lineage(), transaction.id()
+
+    def lineage(self) -> tuple[object, ...]:
+        """It is the same for as long as the logs only grow."""
+        return self.about.identity, self.about.purges, (self.path / DATA_FILE).stat().st_ino
+
     def is_blank(self) -> bool:
         with self.reading() as cursors:
             return not cursors.shards.first()

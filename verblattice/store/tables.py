@@ -18,7 +18,10 @@ class Cursors(NamedTuple):
     examples: Any
     snapshots: Any
     lists: Any
+    elements: Any
+    forms: Any
     pieces: Any
+    owners: Any
     withdrawals: Any
     documents: Any
     notes: Any

@@ -84,3 +84,15 @@ def each_state(
     start = VerbKey(shard, kind, prefix).packed()
     for key, packed in each_under(cursors.verbs, start):
         yield VerbKey(shard, kind, key[2:].decode()), decode_state(packed)
+
+
+class _Start(Struct, array_like=True, gc=False):
+    records: int
+    occurrences: int
+
+
+def occurrences(cursors: Cursors, shard: int, kind: Kind) -> dict[str, int]:
+    """Each verb's. It is quicker than reading whole states."""
+    decode = msgspec.msgpack.Decoder(_Start).decode
+    found = each_under(cursors.verbs, bytes((shard, kind)))
+    return {key[2:].decode(): decode(packed).occurrences for key, packed in found}

@@ -1,51 +1,57 @@
-"""The corpus as a whole, against which one verb's figures are weighed."""
+"""The corpus as a whole, from the element index."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
 
-from verblattice.entries.choosing import Background
-from verblattice.lattice.concordance import Concordance
-from verblattice.lattice.lattice import Clauses
-from verblattice.records.runs import Run, are_counted
-from verblattice.store import log
+import numpy as np
+
+from verblattice.entries.association import Element
+from verblattice.lattice.digests import Digested
+from verblattice.store import elements
 from verblattice.store.shards import get_totals
-from verblattice.store.store import Store
-
-SAMPLE = 400_000
-"""Past so many clause records, corpus-wide figures are estimated from the latest."""
-RENEWAL = 1.05
-
-_kept: dict[tuple[str, int, int], Background] = {}
+from verblattice.store.tables import Cursors
 
 
-def background(store: Store) -> Background:
-    """A large corpus's is kept between entries, until it grows by 5% or loses anything."""
-    shards = range(store.about.profile.shard_count)
-    with store.reading() as cursors:
-        totals = [get_totals(cursors, shard) for shard in shards]
-        total, sample = sum(one.clauses for one in totals), Clauses.empty()
-        changes = sum(
-            one.withdrawn_pieces + (one.chunks if total <= SAMPLE else 0) for one in totals
-        )
-        kept = _kept.get(name := (store.about.identity, store.about.purges, changes))
-        if kept and kept.total <= total <= kept.total * (RENEWAL if total > SAMPLE else 1):
-            return kept
-        for shard, its in zip(shards, totals, strict=True):
-            wanted = SAMPLE * its.clauses // total if total > SAMPLE else None
-            sample.merge(_counted(log.latest_clauses(cursors, shard), wanted))
-    _kept.clear()
-    _kept[name] = Background(Concordance(sample), total)
-    return _kept[name]
+class Index:
+    """It is good while its transaction lasts. Its figures are multiplied by `scale`."""
+
+    def __init__(self, cursors: Cursors, shards: int, scale: float = 1) -> None:
+        self._cursors, self._scale = cursors, scale
+        self._runs = [(n, run) for n in range(shards) for run in elements.runs(cursors, n)]
+        self.total = round(scale * sum(get_totals(cursors, n).clauses for n in range(shards)))
+
+    def frequencies(self, wanted: Sequence[Element]) -> list[float]:
+        keys, places = np.unique(_keys(wanted), return_inverse=True)
+        found = elements.Rows.joined([rows for _, _, rows in self._look_up(keys)])
+        sums = np.bincount(keys.searchsorted(found.keys), found.counts, len(keys))
+        return list((self._scale * sums[places]).tolist())
+
+    def takers(self, wanted: Sequence[Element]) -> list[dict[str, int]]:
+        """For each element, how often each verb has it."""
+        keys, places = np.unique(_keys(wanted), return_inverse=True)
+        numbers, parts = defaultdict[str, int](count().__next__), []
+        for shard, run, rows in self._look_up(keys):
+            if len(rows.keys):
+                verbs = elements.names(self._cursors, shard, run).verbs
+                own = map(numbers.__getitem__, map(verbs.__getitem__, rows.verbs.tolist()))
+                parts.append(rows._replace(verbs=np.fromiter(own, np.int32)))
+        found, names = elements.summed(elements.Rows.joined(parts)), list(numbers)
+        each = (found.at(found.keys == key) for key in keys[places])
+        return [
+            dict(zip(map(names.__getitem__, r.verbs.tolist()), r.counts.tolist(), strict=True))
+            for r in each
+        ]
+
+    def slots(self) -> list[str]:
+        """Some may have been withdrawn."""
+        each = (elements.slots(self._cursors, shard, run) for shard, run in self._runs)
+        return sorted(set[str]().union(*each))
+
+    def _look_up(self, keys: elements.Column) -> Iterator[tuple[int, elements.Run, elements.Rows]]:
+        for shard, run in self._runs:
+            yield shard, run, elements.look_up(self._cursors, shard, run, keys)
 
 
-def _counted(chunks: Iterator[Run], wanted: int | None) -> Run:
-    """The records that count: all, or about so many. Withdrawals are among the newer chunks."""
-    read, size, next_look = list[Run](), 0, wanted
-    for chunk in chunks:
-        read.append(chunk)
-        size += chunk.size
-        if next_look is not None and size >= next_look:
-            if are_counted(Run.joined(read).rows()).sum() >= 0.9 * (wanted or 0):
-                break
-            next_look = 2 * size
-    run = Run.joined(read)
-    return run if (counted := are_counted(run.rows())).all() else run.only(counted)
+def _keys(wanted: Sequence[Element]) -> elements.Column:
+    return Digested.of([{slot: filler} for slot, filler in wanted]).keys

@@ -1,113 +1,107 @@
 """Entries and explanations, from a store."""
 
 import heapq
-from collections.abc import Callable
-from functools import partial
-from operator import attrgetter
-
-import msgspec
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from verblattice.clauses.headwords import joined
-from verblattice.entries.choosing import Background, Choice, Chooser
-from verblattice.entries.citing import citations
+from verblattice.entries.drafting import Setting, draft
 from verblattice.entries.explaining import Explainer
 from verblattice.errors import VerblatticeError
 from verblattice.languages import language
-from verblattice.lattice.concordance import Concordance
-from verblattice.lattice.lattice import Clauses, Lattice
+from verblattice.lattice.lattice import Lattice
 from verblattice.records import notation
-from verblattice.records.batch import Example, Kind
-from verblattice.records.entry import Entry, Explanation, Filler
-from verblattice.records.published import Pvcc
-from verblattice.store import lists, queries, shard_leases, snapshots
+from verblattice.records.batch import Example, Kind, decode_example
+from verblattice.records.entry import Entry, Explanation
+from verblattice.records.selection import EVERYTHING, Selection
+from verblattice.store import queries, shard_leases
 from verblattice.store.examples import Examples
 from verblattice.store.store import Store
-from verblattice.store.tables import Cursors
-from verblattice.store.verb_state import VerbKey, VerbState, each_state, get_state
-from verblattice.views.background import background
+from verblattice.store.verb_state import VerbKey, each_state
+from verblattice.views.constructions import as_meant
+from verblattice.views.scope import Scope
+from verblattice.views.verbs import known_key
+from verblattice.views.vpcs import vpcs_of
 
 CONSTRUCTIONS, PHRASAL_CONSTRUCTIONS, PHRASAL_HEADWORDS = 100, 5, 20
-PVCCS_LOOKED_AT = 600
-FILLERS, EXAMPLES, EXAMPLES_LOOKED_AT = 6, 3, 20
-FEW = 10
-"""Among more uses than this, a filler that comes once is not typical."""
-
-_decode_example = msgspec.msgpack.Decoder(Example).decode
+ENTRIES_AT_ONCE = 200
+"""So many are drafted in one transaction."""
 
 
-def entry(store: Store, verb: str) -> Entry:
-    key, corpus = queries.known_key(store, verb), background(store)
+def entry(store: Store, verb: str, selection: Selection = EVERYTHING) -> Entry:
+    key = known_key(store, verb)
     with store.reading() as cursors:
-        found = _entry(store, cursors, key, corpus, CONSTRUCTIONS)
-        for other in _phrasal_headwords(store, cursors, key):
-            found.phrasal.append(_entry(store, cursors, other, corpus, PHRASAL_CONSTRUCTIONS))
-    stem, _, particle = key.verb.partition(" ")
-    found.vpcs = [
-        v
-        for v in queries.constructions(store, Kind.VPC, stem, None)
-        if particle in ("", v.particle)
-    ]
+        scope = Scope(store, cursors, selection)
+        found = _entry(scope, key, CONSTRUCTIONS)
+        found.phrasal = [_entry(scope, one, PHRASAL_CONSTRUCTIONS) for one in _phrasal(scope, key)]
     found.notes = _notes(store, key)
+    if selection and not found.frequency:
+        found.notes.append(f"Those documents have no clause of {key.verb!r}.")
     if doubt := shard_leases.caveat(store, range(store.about.profile.shard_count)):
-        found.notes.append(f"logDice and the choice of frames span the corpus. {doubt}")
+        found.notes.append(f"logDice and the choice of lines span the corpus. {doubt}")
     return found
 
 
+def entries(store: Store, selection: Selection) -> Iterator[Entry]:
+    """Of every verb, in their order. A phrasal verb has its own."""
+    verbs = sorted({key.verb for kind in Kind for key, _ in queries.states(store, kind)})
+    for start in range(0, len(verbs), ENTRIES_AT_ONCE):
+        with store.reading() as cursors:
+            scope, some = Scope(store, cursors, selection), verbs[start : start + ENTRIES_AT_ONCE]
+            found = [
+                _entry(scope, queries.key_of(store, Kind.PVCC, v), CONSTRUCTIONS) for v in some
+            ]
+        yield from (one for one in found if one.constructions or one.vpcs)
+
+
 def explanation(store: Store, verb: str, construction: str) -> Explanation:
-    key, thresholds = queries.known_key(store, verb), store.about.thresholds
-    slots = notation.parse(key.verb, construction)
+    key, thresholds = known_key(store, verb), store.about.thresholds
     with store.reading() as cursors:
-        state = get_state(cursors, key) or VerbState()
-        if state.suspended_at:
+        scope = Scope(store, cursors, EVERYTHING)
+        if scope.state(key).suspended_at:
             raise VerblatticeError(f"{key.verb!r} is suspended, as it is past --max-vertices")
-        lattice = snapshots.current(Lattice, cursors, key, state)
+        lattice = scope.counts(Lattice, key)
     lattice.rank(thresholds)
     explainer = Explainer(key.verb, lattice, thresholds)
+    slots = as_meant(notation.parse(key.verb, construction), explainer.clauses)
     is_in_full = construction.strip().partition(" + ")[0] == key.verb
     found = explainer.explain(slots if is_in_full else explainer.with_subject(slots))
     found.notes = _notes(store, key)
     return found
 
 
+def example_reader(scope: Scope, shard: int) -> Callable[[int], Example]:
+    examples = Examples(shard)
+    return lambda number: decode_example(examples.get(scope.cursors, number))
+
+
 def _notes(store: Store, key: VerbKey) -> list[str]:
     return list(queries.caveats(store, Kind.PVCC, key.verb, if_empty=False))
 
 
-def _entry(store: Store, cursors: Cursors, key: VerbKey, corpus: Background, limit: int) -> Entry:
-    state = get_state(cursors, key) or VerbState()
-    clauses = Concordance(snapshots.current(Clauses, cursors, key, state))
-    rows = heapq.nlargest(PVCCS_LOOKED_AT, lists.read(cursors, key), attrgetter("frequency", "key"))
-    chooser = Chooser(key.verb, clauses, corpus, store.about.thresholds.stay)
-    choices = chooser.choose([Pvcc.of(key.verb, row) for row in rows], limit)
-    examples = Examples(key.shard)
-    for choice in choices:
-        _illustrate(choice, clauses, partial(examples.get, cursors))
-    revision = state.ranked.revision if state.ranked else 0
-    return Entry(
-        key.verb, clauses.total, [choice.construction for choice in choices], revision=revision
+def _entry(scope: Scope, key: VerbKey, limit: int) -> Entry:
+    about, uses, ranked = scope.store.about, scope.uses(key), scope.state(key).ranked
+    listed = scope.listed(key)
+    setting = Setting(
+        scope.index(),
+        language(about.profile.language or "en"),
+        about.thresholds.stay,
+        example_reader(scope, key.shard),
+        cache(scope.document_id),
+        listed,
     )
+    constructions, more = draft(uses, setting, limit)
+    found = Entry(key.verb, uses.clauses.total, constructions, more, len(listed))
+    found.vpcs, found.revision = vpcs_of(scope, key.verb), ranked.revision if ranked else 0
+    return found
 
 
-def _illustrate(
-    choice: Choice, clauses: Concordance, example: Callable[[int], msgspec.Raw]
-) -> None:
-    construction = choice.construction
-    for slot, filler in construction.slots.items():
-        found = clauses.fillers(choice.holders, slot, FILLERS) if filler is None else []
-        if typical := [
-            Filler(*pair) for pair in found if pair[1] > 1 or construction.frequency < FEW
-        ]:
-            construction.fillers[slot] = typical
-    packed = map(example, clauses.plainest_examples(choice.holders, EXAMPLES_LOOKED_AT))
-    construction.examples = citations(construction, map(_decode_example, packed), EXAMPLES)
-
-
-def _phrasal_headwords(store: Store, cursors: Cursors, key: VerbKey) -> list[VerbKey]:
-    its_language = language(store.about.profile.language)
-    found = dict(each_state(cursors, key.shard, Kind.PVCC, key.verb + " "))
+def _phrasal(scope: Scope, key: VerbKey) -> list[VerbKey]:
+    its_language = language(scope.store.about.profile.language)
+    keys = [other for other, _ in each_state(scope.cursors, key.shard, Kind.PVCC, key.verb + " ")]
     for particle in sorted(its_language.plain_particles) if its_language.fuses_particles else ():
-        fused = queries.key_of(store, Kind.PVCC, joined(key.verb, particle, its_language))
-        if state := get_state(cursors, fused):
-            found[fused] = state
-    present = (other for other, state in found.items() if state.is_present())
-    return heapq.nlargest(PHRASAL_HEADWORDS, present, lambda other: found[other].occurrences)
+        keys.append(
+            queries.key_of(scope.store, Kind.PVCC, joined(key.verb, particle, its_language))
+        )
+    sizes = {other: size for other in keys if (size := scope.occurrences(other))}
+    return heapq.nlargest(PHRASAL_HEADWORDS, sizes, sizes.__getitem__)

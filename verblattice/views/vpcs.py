@@ -1,42 +1,69 @@
 """VPC lists, by either method and any threshold."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from verblattice.particles.counting import ParticleCounts
-from verblattice.particles.paper import papers_evidence, papers_list
 from verblattice.particles.translations import MIN_FREQUENCY
 from verblattice.records.batch import Kind
 from verblattice.records.candidate import Method
 from verblattice.records.published import Vpc, ranked
-from verblattice.records.runs import Run
-from verblattice.store import log, queries
+from verblattice.records.selection import EVERYTHING, Selection
+from verblattice.store import queries
 from verblattice.store.store import Store
-from verblattice.store.verb_state import get_state
+from verblattice.views.lists import NONE_THERE
+from verblattice.views.verbs import as_meant
+
+if TYPE_CHECKING:
+    from verblattice.views.scope import Scope
 
 
 def vpcs(
     store: Store,
-    verb: str | None,
+    typed: str | None,
     limit: int | None = None,
     method: Method = "default",
     group_first: bool = False,
     min_frequency: int = MIN_FREQUENCY,
     known: set[str] | None = None,
-) -> list[Vpc]:
-    """The most frequent first; `limit` is for each verb. `known` is spelt without spaces."""
+    selection: Selection = EVERYTHING,
+) -> tuple[list[Vpc], list[str]]:
+    """The most frequent first, and notes. `limit` is for each verb. `known` has no spaces."""
+    verb, particle = _split(store, typed) if typed else (None, "")
+    notes, limit = list(queries.caveats(store, Kind.VPC, verb)), None if particle else limit
     by_paper = method == "paper" or group_first
-    if by_paper or min_frequency != MIN_FREQUENCY:
-        found = list(_recounted(store, verb, limit, by_paper, group_first, min_frequency))
+    if by_paper or min_frequency != MIN_FREQUENCY or selection:
+        found = list(
+            _recounted(store, selection, verb, limit, by_paper, group_first, min_frequency)
+        )
     else:
         found = list(queries.constructions(store, Kind.VPC, verb, limit))
+    if particle and not (found := [vpc for vpc in found if vpc.particle == particle]):
+        notes.append(f"The list of {verb!r} does not have the particle {particle!r}.")
+    elif selection and not found:
+        notes.append(NONE_THERE)
     if known is not None:
         for vpc in found:
             vpc.known = not known.isdisjoint((vpc.verb + vpc.particle, vpc.particle + vpc.verb))
-    return sorted(found, key=lambda vpc: -vpc.frequency)
+        notes += filter(None, [_why_none_known(found, known)])
+    return sorted(found, key=lambda vpc: -vpc.frequency), notes
 
 
-def why_none_known(found: list[Vpc], known: set[str]) -> str | None:
-    if not found or any(vpc.known for vpc in found):
+def _split(store: Store, typed: str) -> tuple[str, str]:
+    """A verb, and its particle or nothing."""
+    whole = as_meant(store, typed) or typed
+    verb, _, particle = whole.partition(" ")
+    return (as_meant(store, verb) or verb, particle.lower()) if particle else (whole, "")
+
+
+def vpcs_of(scope: "Scope", headword: str) -> list[Vpc]:
+    """A plain verb's, or the one that a phrasal verb is."""
+    stem, _, particle = headword.partition(" ")
+    rows = scope.rows(queries.key_of(scope.store, Kind.VPC, stem))
+    return [vpc for _, vpc in ranked(Kind.VPC, stem, rows, None) if particle in ("", vpc.particle)]
+
+
+def _why_none_known(found: list[Vpc], known: set[str]) -> str | None:
+    if not (found and known) or any(vpc.known for vpc in found):
         return None
     return (
         f"The list has none of these {len(found):,}. A line should start with a verb and its "
@@ -46,20 +73,26 @@ def why_none_known(found: list[Vpc], known: set[str]) -> str | None:
 
 
 def _recounted(
-    store: Store, verb: str | None, limit: int | None, by_paper: bool, group_first: bool, least: int
+    store: Store,
+    selection: Selection,
+    verb: str | None,
+    limit: int | None,
+    by_paper: bool,
+    group_first: bool,
+    least: int,
 ) -> Iterator[Vpc]:
-    if verb is None:
-        keys = [key for key, _ in queries.states(store, Kind.VPC)]
-    else:
-        keys = [queries.key_of(store, Kind.VPC, verb)]
-    for key in keys:
-        with store.reading() as cursors:
-            state = get_state(cursors, key)
-            whole = log.read(cursors, key, state, 0, state.records) if state else Run()
-        if by_paper:
-            rows = papers_list(papers_evidence(whole), least, group_first)
-        else:
-            counts = ParticleCounts(least)
-            counts.merge(whole)
-            rows = counts.rank(store.about.thresholds).unpack()
-        yield from (record for _, record in ranked(Kind.VPC, key.verb, rows, limit))
+    from verblattice.particles.counting import ParticleCounts
+    from verblattice.particles.paper import papers_evidence, papers_list
+    from verblattice.views.scope import Scope  # It loads the compiler, which is slow.
+
+    keys = queries.keys(store, Kind.VPC, verb)
+    with store.reading() as cursors:
+        scope = Scope(store, cursors, selection)
+        for key in keys:
+            if by_paper:
+                rows = papers_list(papers_evidence(scope.log(key)), least, group_first)
+            else:
+                counts = ParticleCounts(least)
+                counts.merge(scope.log(key))
+                rows = counts.rank(store.about.thresholds).unpack()
+            yield from (record for _, record in ranked(Kind.VPC, key.verb, rows, limit))

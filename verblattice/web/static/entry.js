@@ -30,7 +30,7 @@ function drawConstruction(c, open, before) {
   const vertex = Object.entries(c.slots).map(([s, f]) => (f && !c.alternatives[s] ? `${s}:${f}` : s));
   const details = html("details", { class: isNew ? "changed" : "" },
     html("summary", {},
-      html("span", { class: "spelling" }, html("b", {}, c.verb), slots,
+      html("span", { class: "spelling" }, html("b", {}, c.citation), " ", c.verb, slots,
         ORIGINS[c.origin] && html("span", { class: "tag" }, ORIGINS[c.origin])),
       html("meter", { value: c.share, title: `${percent(c.share)} of the verb's clauses` }),
       html("span", { class: "figure frequency", title: "frequency" }, number(c.frequency)),

@@ -1,0 +1,106 @@
+"""An entry's lines, each with its citation form, figures, fillers and examples."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from verblattice.entries.association import Background, log_dice
+from verblattice.entries.choosing import Choice, Chooser
+from verblattice.entries.citing import citation, variants
+from verblattice.entries.examples import examples
+from verblattice.entries.gathering import Gatherer
+from verblattice.entries.uses import Use, Uses
+from verblattice.entries.wording import parsed, usage
+from verblattice.languages import Language
+from verblattice.lattice.digests import Digested
+from verblattice.lattice.tables import NONE, Table
+from verblattice.records.batch import Example
+from verblattice.records.entry import Construction, Filler
+from verblattice.records.notation import SUBJECTS, Slots, in_reading_order, is_core, spell
+
+FILLERS, EXAMPLES = 6, 3
+FEW = 10
+"""Among more uses than this, a filler that comes once is not typical."""
+BASIC_SHARE = 0.3
+"""A frame with more of the verb's clauses is a basic one, and nothing is nested under it."""
+
+
+class Setting(NamedTuple):
+    """What an entry needs besides its verb's clauses."""
+
+    corpus: Background
+    language: Language
+    stay: float
+    example: Callable[[int], Example]
+    document_id: Callable[[bytes], str | None]
+    listed: Table
+    """The digests of the verb's pVCCs."""
+
+
+def draft(uses: Uses, setting: Setting, limit: int) -> tuple[list[Construction], int]:
+    """The best lines, and the number of the others."""
+    if not uses.clauses.total:
+        return [], 0
+    example = cache(setting.example)
+
+    def sample(holders: Table, size: int) -> list[Use]:
+        return uses.read(uses.first(uses.cited(holders), size), example)
+
+    gatherer = Gatherer(uses, setting.corpus, setting.stay, sample)
+    choices, more = Chooser(uses, gatherer, sample, setting.language).chosen(limit)
+    # Trees that differ may give one expression twice.
+    by_citation: dict[str, tuple[Choice, Construction]] = {}
+    for choice in choices:
+        written = _written(choice, uses, gatherer, setting)
+        by_citation.setdefault(
+            written.citation if written.usage else written.spelling, (choice, written)
+        )
+    choices, found = [c for c, _ in by_citation.values()], [w for _, w in by_citation.values()]
+    for place, (choice, construction) in enumerate(zip(choices, found, strict=True)):
+        shorter = [
+            number
+            for number, other in enumerate(choices[:place])
+            if choice.line.extends(other.line) and _can_be_parent(other, found[number])
+        ]
+        construction.parent = min(shorter, key=lambda n: found[n].frequency, default=None)
+    return found, more
+
+
+def _can_be_parent(choice: Choice, construction: Construction) -> bool:
+    slots = choice.line.slots
+    is_bare_frame = not choice.line.fillers() and all(map(is_core, slots))
+    return not is_bare_frame and (construction.share <= BASIC_SHARE or any(slots.values()))
+
+
+def _written(choice: Choice, uses: Uses, gatherer: Gatherer, setting: Setting) -> Construction:
+    verb, clauses, line, shown = uses.verb, uses.clauses, choice.line, parsed(choice.sample)
+    subject: Slots = {s: None for s in SUBJECTS if clauses.frequency_of(s) == clauses.total}
+    slots, frequency = in_reading_order(subject | line.slots), line.frequency
+    rivals = (gatherer.in_corpus(*element) for element in line.slots.items())
+    rarest = max(min(rivals, default=setting.corpus.total), frequency)
+    own = clauses.survey(choice.own)
+    least = 1 if len(choice.own) < FEW else 2
+    fillers = {s: own.fillers(s, FILLERS, least) for s, filler in slots.items() if not filler}
+    return Construction(
+        verb,
+        slots,
+        frequency,
+        "pvcc" if Digested.of([slots]).wholes[0] in setting.listed else line.origin,
+        spelling=spell(verb, slots),
+        citation=citation(verb, slots, shown, setting.language),
+        variants=variants(verb, slots, shown, setting.language),
+        documents=uses.documents(line.holders),
+        without=choice.without,
+        plain=clauses.frequency(choice.plain),
+        is_weak=choice.is_weak,
+        usage=usage(slots, shown),
+        share=round(frequency / clauses.total, 4),
+        log_dice=round(float(log_dice(frequency, clauses.total, rarest)), 2),
+        alternatives={
+            s: f.split("/") for s, f in slots.items() if f and clauses.element(s, f) == NONE
+        },
+        fillers={
+            slot: [Filler(*pair) for pair in found] for slot, found in fillers.items() if found
+        },
+        examples=examples(verb, slots, choice.sample, EXAMPLES, setting.document_id),
+    )

@@ -1,0 +1,73 @@
+"""From a verb as people type it to its headword."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from verblattice.clauses.headwords import joined, without_pronouns
+from verblattice.errors import UnknownVerbError
+from verblattice.languages import language
+from verblattice.records.batch import Kind
+from verblattice.store import forms, queries, shard_leases
+from verblattice.store.store import Store
+from verblattice.store.verb_state import VerbKey
+
+
+def headword(store: Store, typed: str) -> str | None:
+    """In any case, in a form that the corpus has, with its particle, or without its accents."""
+    for spellings in _readings(store, typed):
+        if known := {verb: size for verb in spellings if (size := _size(store, verb))}:
+            return min(known, key=lambda verb: (-known[verb], verb))
+    return None
+
+
+def known_key(store: Store, typed: str) -> VerbKey:
+    """Raises, with near matches, unless the store has something on the verb."""
+    key = queries.key_of(store, Kind.PVCC, (verb := headword(store, typed)) or typed)
+    if not verb:
+        near, doubt = queries.near_matches(store, typed), shard_leases.caveat(store, [key.shard])
+        raise UnknownVerbError(
+            " ".join(filter(None, (queries.nothing_on(typed, near), doubt))), near
+        )
+    return key
+
+
+def as_meant(store: Store, typed: str | None) -> str | None:
+    """An unknown verb stays as it is."""
+    return typed and (headword(store, typed) or typed)
+
+
+def _size(store: Store, verb: str) -> int:
+    """0 for an unknown verb."""
+    states = (queries.state_of(store, queries.key_of(store, kind, verb)) for kind in Kind)
+    return sum(state.occurrences + 1 for state in states if state)
+
+
+def _readings(store: Store, typed: str) -> Iterator[list[str]]:
+    """The likelier ones first."""
+    its_language = language(store.about.profile.language)
+    typed = queries.key_of(store, Kind.PVCC, typed).verb
+    yield [typed]
+    words = typed.lower().split()
+    yield [" ".join(words), " ".join(typed.split())]
+    yield _lemmas(store, " ".join(words))
+    # *to take*, *sich freuen*, *darse*
+    idle = its_language.infinitive_markers | its_language.reflexives
+    words = [word for word in words if word not in idle] or words
+    whole = without_pronouns(" ".join(words), its_language) if len(words) < 2 else " ".join(words)
+    yield [whole]
+    yield _lemmas(store, whole)
+    for verb, particle in permutations(words) if len(words) == 2 else ():
+        yield [joined(one, particle, its_language) for one in (verb, *_lemmas(store, verb))]
+    wanted = queries.folded(whole)
+    yield [
+        k.verb
+        for kind in Kind
+        for k, _ in queries.states(store, kind)
+        if queries.folded(k.verb) == wanted
+    ]
+
+
+def _lemmas(store: Store, form: str) -> list[str]:
+    with store.reading() as cursors:
+        shards = range(store.about.profile.shard_count)
+        return [verb for shard in shards for verb in forms.headwords(cursors, shard, form)]
