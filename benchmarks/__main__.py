@@ -18,6 +18,7 @@ from benchmarks import (
     removal,
     soak,
     streaming,
+    translations,
 )
 from benchmarks.harness import Bench, SkipError
 
@@ -32,6 +33,7 @@ BENCHMARKS = {
     "growth": commands.growth,
     "conllu": parsed.treebank,
     "aligned": parsed.aligned,
+    "particles": translations.particles,
     "raw": raw_text.speed,
     "raw-quality": raw_text.quality,
     "release": release.compared,

@@ -26,7 +26,7 @@ from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
 from verblattice.records.published import RECORD_TYPES
 from verblattice.records.selection import Selection
-from verblattice.store import snapshots
+from verblattice.store import queries, snapshots
 from verblattice.store.store import Store
 
 ASKED = [
@@ -168,13 +168,13 @@ def test_any_history_gives_the_answers_of_what_is_left(seed, store, tmp_path, mo
         revisions[update.key] = update.edition.revision
         for row in update.changes:
             held[update.key, row.key] = RECORD_TYPES[update.key.kind].of(update.key.verb, row)
+    with Store(fresh.path) as opened:
+        lists = {kind: list(queries.constructions(opened, kind, None, None)) for kind in Kind}
     assert sorted(repr(r) for r in held.values() if r.frequency) == sorted(
-        map(repr, expected[1] + expected[2])
+        repr(record) for records in lists.values() for record in records
     )
     for (_, kind, verb), message in {update.key: update.message for update in updates}.items():
-        whole = [
-            record for record in expected[1 if kind == Kind.PVCC else 2] if record.verb == verb
-        ]
+        whole = [record for record in lists[kind] if record.verb == verb]
         assert sorted(message.top, key=repr) == sorted(whole[:20], key=repr)
 
     if seed % 4 == 0:

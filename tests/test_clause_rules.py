@@ -363,3 +363,27 @@ def test_freed_fillers_are_fixed_with_the_store(store, tmp_path):
     cli("ingest", tmp_path / "in", "--store", store)
     refusal = cli("ingest", tmp_path / "in", "--store", store, "--free-fillers", "az", status=1)
     assert "--free-fillers none, not az" in refusal.stderr
+
+
+@pytest.mark.parametrize(
+    ("code", "sentence", "clause"),
+    [
+        ("en", "We/PRON/2/nsubj eat/VERB/0/root together/ADV/2/advmod", "eat + SBJ"),
+        ("en", "Go/VERB/0/root right/ADV/3/advmod away/ADV/1/advmod", "go + SBJ"),
+        ("es", "llevar/VERB/0/root a/ADP/3/case cabo/NOUN/1/compound", "llevar + SBJ + a:cabo"),
+        ("es", "llegar/VERB/0/root a/ADP/1/advmod tiempo/NOUN/2/fixed", "llegar + SBJ + a:tiempo"),
+        ("es", "pedir/VERB/0/root prestado/ADJ/1/obj", "pedir + SBJ + PRED:prestado"),
+        (
+            "es",
+            "se=él/PRON/2/expl:pass poner/VERB/0/root ropa/NOUN/2/obj",
+            "poner + SBJ + REFL + OBJ:ropa",
+        ),
+        (
+            "es",
+            "estar/AUX/2/cop listo/ADJ/0/root para/ADP/4/mark ir/VERB/2/acl/VerbForm=Inf",
+            "estar + SBJ + PRED:listo + XCOMP.para",
+        ),
+    ],
+)
+def test_what_a_whole_translation_needs(code, sentence, clause):
+    assert clauses_of(sentence, code)[0] == clause

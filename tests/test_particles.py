@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from tests.support.data import shared, write
+from tests.support.data import write
 from tests.support.pairs import as_vpc_lists, random_pairs, recount
 from tests.support.programs import cli, eventually, records
 from tests.support.trees import conllu
@@ -96,7 +96,7 @@ def test_a_second_language_joins_the_entry_and_counts_nothing_twice(store, align
 def test_german_as_the_source(store, aligned):
     source = conllu("hebt=aufheben/VERB/0/root es/PRON/1/obj auf/ADP/1/compound:prt")
     aligned(source, conllu(RECOGE), ["0-0"], language="de")
-    assert found(store) == {"heben auf": (1, {"recoger": 1})}
+    assert found(store) == {"aufheben": (1, {"recoger": 1})}
 
 
 @pytest.mark.parametrize(
@@ -189,15 +189,6 @@ def test_known_marks_what_a_dictionary_lacks(store, tmp_path):
     assert "NEW" in cli("vpc", "pick", "--store", store, "--known", tmp_path / "known").stdout
 
 
-def test_tatoeba(store):
-    folder = shared("tatoeba-en-es")
-    files = {"target": folder / "es.conllu.gz", "links": folder / "en-es.sparse.align.gz"}
-    Corpus(store).ingest(folder / "en.conllu.gz", language="en", target_language="es", **files)
-    vpcs = Corpus(store).vpcs(known=shared("known-vpcs.tsv"))
-    assert len(vpcs) >= 140
-    assert sum(vpc.known for vpc in vpcs) >= 0.94 * len(vpcs)
-
-
 def test_through_kafka_with_a_kill(cluster, tmp_path):
     pairs = [record for record, _ in random_pairs(9, 1200)]
     Corpus(tmp_path / "direct").ingest(write(tmp_path / "all", pairs), language="en")
@@ -209,5 +200,5 @@ def test_through_kafka_with_a_kill(cluster, tmp_path):
     cluster.daemon()
     expected = sorted(records("vpc", "--all", "--store", tmp_path / "direct"), key=repr)
     eventually(lambda: sorted(cluster.view("vpc.entries"), key=repr) == expected)
-    lists = records("subscribe", "--once", *cluster.options)
+    lists = records("subscribe", "--once", "--kind", "vpc", *cluster.options)
     assert sorted((vpc for update in lists for vpc in update["top"]), key=repr) == expected

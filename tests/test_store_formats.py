@@ -12,7 +12,7 @@ import msgspec
 import pytest
 
 from tests.support.data import oracle_lists, random_clauses, write
-from tests.support.pairs import random_pairs
+from tests.support.pairs import as_vpc_lists, random_pairs
 from tests.support.programs import cli, stored_lists
 from verblattice import Corpus
 from verblattice.store.environment import FORMAT_VERSION
@@ -41,7 +41,11 @@ def test_an_old_store(store, tmp_path, version):
     for corpus in (old, new):
         corpus.ingest(write(tmp_path / "clauses", more), write(tmp_path / "pairs", pairs))
     assert stored_lists(store) == oracle_lists(clauses + more)
-    assert old.vpcs() == new.vpcs() != []
+    assert (
+        as_vpc_lists(msgspec.to_builtins(old.vpcs()))
+        == as_vpc_lists(msgspec.to_builtins(new.vpcs()))
+        != {}
+    )
     assert without_examples(old.entry("take")) == without_examples(new.entry("take"))
     # Format 1 counted a repeated sentence each time, which moves the scores a little.
     verdicts = [[(v.verdict, v.evidence) for v in one.validate(INPUTS[2])] for one in (old, new)]

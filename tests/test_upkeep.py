@@ -25,7 +25,7 @@ def test_status(store, tmp_path):
     Corpus(store).ingest(write(tmp_path / "in", CLAUSES))
     totals = cli("status", "--store", store).stdout.splitlines()[-1].split()
     clauses = sum(clause["count"] for clause in CLAUSES)
-    assert totals == ["all", "5", str(clauses), str(len(oracle_lists(CLAUSES))), "0", "0"]
+    assert totals == ["all", "5", str(clauses), str(len(oracle_lists(CLAUSES))), "0", "0", "0"]
 
 
 @pytest.mark.slow

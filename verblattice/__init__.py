@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from verblattice.records.document import DocumentSummary
     from verblattice.records.entry import Entry, Explanation
     from verblattice.records.findings import Contrast, Line, Match, Trend
-    from verblattice.records.published import Pvcc, VerbList, Vpc
+    from verblattice.records.published import Pvcc, Translated, VerbList, Vpc
 
 __all__ = [
     "Broker",
@@ -22,6 +22,7 @@ __all__ = [
     "Line",
     "Match",
     "Pvcc",
+    "Translated",
     "Trend",
     "VerbList",
     "VerblatticeError",

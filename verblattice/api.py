@@ -21,7 +21,7 @@ from verblattice.records.entry import Entry, Explanation
 from verblattice.records.findings import Contrast, Line, Match, Period, Trend
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
-from verblattice.records.published import TOP, Pvcc, VerbList, Vpc
+from verblattice.records.published import TOP, Pvcc, Translated, VerbList, Vpc
 from verblattice.records.selection import Selection, Where
 from verblattice.store import queries
 from verblattice.store.location import store_path
@@ -256,6 +256,21 @@ class Corpus:
             found = trends(store, verb, by, Selection.part(**part), limit)
         return _noted(found.trends, found.notes)
 
+    def translate(
+        self,
+        verb: str,
+        construction: str | None = None,
+        *,
+        source: str | None = None,
+        **part: Unpack[Part],
+    ) -> list[Translated]:
+        """As `verblattice translate --all`. `source` is its `--from`."""
+        from verblattice.views.translating import translate
+
+        with self._store() as store:
+            found = translate(store, verb, construction, source, Selection.part(**part), None)
+        return _noted(found.constructions, found.notes)
+
     def export(
         self,
         file: str | Path,
@@ -310,13 +325,15 @@ class Corpus:
 
 
 def subscribe(
-    kafka: str | Broker, *verbs: str, follow: bool = True
+    kafka: str | Broker, *verbs: str, follow: bool = True, kinds: Iterable[str] = ()
 ) -> Iterator[tuple[str, VerbList[Any]]]:
-    """As `verblattice subscribe`. Each list comes with its kind, "pvcc" or "vpc"."""
+    """As `verblattice subscribe`. Each list comes with its kind: pvcc, vpc or translation."""
     from verblattice.kafka import subscribing
 
     broker = Broker(kafka) if isinstance(kafka, str) else kafka
-    for kind, update in subscribing.subscribe(broker, verbs, follow):
+    for kind, update in subscribing.subscribe(
+        broker, verbs, follow, list(map(str, _several(kinds)))
+    ):
         yield kind.label, update
 
 

@@ -48,12 +48,21 @@ def adverbial_clause(frame: Frame, word: int) -> None:
     if tree.upos[word] not in VERBAL and not tree.dependents(word, "cop"):
         if tree.lemmas[marks[0]] in language.predicative_markers:
             frame.add_oblique(tree.lemmas[marks[0]], word, (marks[0],))
-    elif tree.lemmas[marks[0]] not in language.clause_adpositions:
+    elif tree.lemmas[marks[0]] not in language.clause_adpositions and not _follows_adjective(
+        tree, word, marks[0]
+    ):
         pass
     elif is_gerund(tree, word, language) if language.gerund_ending else is_infinitive(tree, word):
         _nonfinite(frame, word)
     elif len(marks) == 2 and tree.upos[marks[1]] == "SCONJ":  # *leda till att*
         frame.add_free(tree.lemmas[marks[0]], marks[0])
+
+
+def _follows_adjective(tree: Tree, word: int, mark: int) -> bool:
+    """*listo para ir*"""
+    return (
+        tree.upos[mark] == "ADP" and tree.heads[word] == mark - 1 and tree.upos[mark - 1] == "ADJ"
+    )
 
 
 def clause_of_noun(frame: Frame, word: int) -> None:

@@ -72,7 +72,8 @@ def is_phrase(tree: Tree, particle: int) -> bool:
 def _belongs_to_verb(tree: Tree, verb: int, adverb: int, language: Language) -> bool:
     """Not *met two years back*, or *stood far away*."""
     own = (tree.lemmas[child] for child in tree.children[adverb] if child < adverb)
-    return adverb - verb <= 3 and language.particle_intensifiers.issuperset(own)
+    is_fixed = " ".join(tree.lemmas[adverb - 1 : adverb + 1]) in language.fixed_adverbs
+    return adverb - verb <= 3 and not is_fixed and language.particle_intensifiers.issuperset(own)
 
 
 def particle_name(tree: Tree, particle: int, language: Language) -> str:
@@ -92,6 +93,14 @@ def stem(tree: Tree, verb: int, particle: str, language: Language) -> str:
 
 def joined(verb: str, particle: str, language: Language) -> str:
     return particle + verb if language.fuses_particles else f"{verb} {particle}"
+
+
+def splits(headword: str, language: Language) -> list[tuple[str, str]]:
+    """Each verb and particle that `joined` might have made it of."""
+    if not language.fuses_particles:
+        verb, _, particle = headword.partition(" ")
+        return [(verb, particle)] if particle else []
+    return [(headword[n:], headword[:n]) for n in range(1, len(headword) - SHORTEST_STEM + 1)]
 
 
 def without_pronouns(lemma: str, language: Language) -> str:

@@ -26,7 +26,16 @@ def subject(frame: Frame, word: int) -> None:
 
 
 def direct_object(frame: Frame, word: int) -> None:
-    _object(frame, word, "OBJ")
+    tree = frame.tree
+    is_bare_adjective = tree.upos[word] == "ADJ" and not tree.dependents(word, "det")
+    if (
+        is_bare_adjective
+        and frame.language.calls_predicatives_objects
+        and not tree.dependents(word, "case")
+    ):
+        frame.add("PRED", frame.element(word))
+    else:
+        _object(frame, word, "OBJ")
 
 
 def indirect_object(frame: Frame, word: int) -> None:
@@ -43,19 +52,22 @@ def _object(frame: Frame, word: int, slot: str) -> None:
     if markers is not None and (is_second or any(tree.lemmas[c] not in markers for c in cases)):
         oblique(frame, word)
     else:
-        _add_object(frame, word, slot)
+        _add_object(frame, word, slot, tuple(cases))
 
 
-def _add_object(frame: Frame, word: int, slot: str) -> None:
+def _add_object(frame: Frame, word: int, slot: str, markers: tuple[int, ...] = ()) -> None:
     if is_reflexive_object(frame.tree, word, frame.language):
         frame.add("REFL", Element(None, word, (word,)))
     else:
-        frame.add(object_slot(frame.tree, word, slot, frame.language), frame.element(word))
+        frame.add(object_slot(frame.tree, word, slot, frame.language), frame.element(word, markers))
 
 
 def expletive_pronoun(frame: Frame, word: int) -> None:
     tree = frame.tree
-    if tree.subtypes[word] in ("pass", "impers"):
+    # A passive has no object. Parsers call the *se* of *se puso el abrigo* one all the same.
+    if tree.subtypes[word] == "impers" or (
+        tree.subtypes[word] == "pass" and not tree.dependents(frame.top, "obj")
+    ):
         return
     if tree.subtypes[word] == "pv" or is_reflexive_object(tree, word, frame.language):
         frame.add("REFL", Element(None, word, (word,)))
@@ -105,7 +117,9 @@ def nominal_modifier(frame: Frame, word: int) -> None:
 
 def adverb(frame: Frame, word: int) -> None:
     tree, language = frame.tree, frame.language
-    if tree.children[word] and _add_adverb_with_adposition(frame, word):
+    if tree.children[word] and (
+        _add_fixed_phrase(frame, word) or _add_adverb_with_adposition(frame, word)
+    ):
         return
     if _add_pronominal_adverb(frame, word) or not language.adverbs or frame.predicate.is_copula:
         return
@@ -114,6 +128,19 @@ def adverb(frame: Frame, word: int) -> None:
         tree.lemmas[word]
     ):
         frame.add("ADV", Element(tree.lemmas[word][:MAX_WORD], word))
+
+
+def _add_fixed_phrase(frame: Frame, word: int) -> bool:
+    """*llegar a tiempo*, where the noun hangs under its adposition."""
+    tree, rest = frame.tree, frame.tree.dependents(word, "fixed")
+    is_phrase_after_verb = tree.upos[word] == "ADP" and rest == [word + 1] and word > frame.verb
+    if (
+        found := is_phrase_after_verb
+        and frame.language.has_nouns_in_verbs
+        and tree.upos[word + 1] == "NOUN"
+    ):
+        frame.add_oblique(tree.lemmas[word], word + 1, (word,))
+    return found
 
 
 def _add_adverb_with_adposition(frame: Frame, word: int) -> bool:
@@ -146,6 +173,8 @@ def phrasal_particle(frame: Frame, word: int) -> None:
             frame.add_oblique(tree.lemmas[word], rest[-1], (word,))
         else:
             oblique(frame, word)
+    elif frame.language.has_nouns_in_verbs and tree.upos[word] == "NOUN" and word > frame.verb:
+        (oblique if tree.dependents(word, "case") else direct_object)(frame, word)
 
 
 def voice(frame: Frame) -> None:

@@ -26,9 +26,11 @@ OF_A_VERB: Rules = {
     "parataxis": complements.quotation,
     "xcomp": complements.open_complement,
     "advcl": complements.adverbial_clause,
+    "acl": complements.adverbial_clause,
 }
 OF_AN_ADJECTIVE: Rules = {
-    relation: OF_A_VERB[relation] for relation in ("obl", "nmod", "iobj", "ccomp", "xcomp", "advcl")
+    relation: OF_A_VERB[relation]
+    for relation in ("obl", "nmod", "iobj", "ccomp", "xcomp", "advcl", "acl")
 }
 OF_A_PARTICLE: Rules = {"obl": nominals.oblique}
 DETERMINERS = frozenset(("det", "nummod", "amod", "compound"))

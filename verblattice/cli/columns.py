@@ -10,11 +10,14 @@ from verblattice.cli.output import Column, write_json, write_line, write_table
 from verblattice.records.batch import Kind
 from verblattice.records.published import Construction, VerbList
 from verblattice.terminal import printable
-from verblattice.views.summaries import best_translations
+from verblattice.views.summaries import equivalents
 
 _VERB = Column("verb", lambda record: record.verb)
 _CONSTRUCTION = Column("construction", str)
 _FREQUENCY = Column("frequency", lambda record: record.frequency)
+_CITATION = Column("citation", lambda record: record.citation)
+_TRANSLATIONS = Column("translations", lambda record: equivalents(record.translations))
+_BEST_TRANSLATIONS = Column("translations", lambda record: equivalents(record.translations, 3))
 
 KNOWN = Column("in_dictionary", lambda record: "known" if record.known else "NEW")
 
@@ -27,7 +30,8 @@ def figures(*names: str) -> tuple[list[Column], list[Column]]:
 
 TABLES: dict[Kind, tuple[Column, ...]] = {
     Kind.PVCC: (_CONSTRUCTION, _FREQUENCY),
-    Kind.VPC: (_CONSTRUCTION, _FREQUENCY, Column("translations", best_translations)),
+    Kind.VPC: (_CONSTRUCTION, _FREQUENCY, _BEST_TRANSLATIONS),
+    Kind.TRANSLATION: (_CITATION, _FREQUENCY, _BEST_TRANSLATIONS),
 }
 SHEETS: dict[Kind, tuple[Column, ...]] = {
     Kind.PVCC: (_VERB, _CONSTRUCTION, _FREQUENCY),
@@ -35,8 +39,9 @@ SHEETS: dict[Kind, tuple[Column, ...]] = {
         _VERB,
         Column("particle", lambda vpc: vpc.particle),
         _FREQUENCY,
-        Column("translations", lambda vpc: best_translations(vpc, None)),
+        _TRANSLATIONS,
     ),
+    Kind.TRANSLATION: (_VERB, _CONSTRUCTION, _CITATION, _FREQUENCY, _TRANSLATIONS),
 }
 
 

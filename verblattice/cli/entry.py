@@ -52,6 +52,18 @@ def _write_entry(found: Entry, whole: bool) -> None:
         )
         for depth, construction in _nested(shown):
             _write_construction(construction, "    " * depth + "  ", whole)
+        translated = one.translated[
+            : None
+            if whole
+            else 0
+            if shown
+            else BRIEF_CONSTRUCTIONS
+            if one is found
+            else BRIEF_PHRASAL
+        ]
+        write_table(
+            [[c.value(record) for c in TABLES[Kind.TRANSLATION]] for record in translated], "  "
+        )
         if hidden := len(one.constructions) - len(shown) + one.more:
             write_line(
                 f"  and {counted(hidden, 'weaker lines')}" + ("" if whole else "; see --all")
@@ -76,6 +88,8 @@ def _write_construction(one: Construction, indent: str, whole: bool) -> None:
         f"{one.spelling}: {uses}; logDice {one.log_dice:.1f}",
         summaries.usage(one),
         summaries.fillers(one),
+        "→ " * bool(one.translations)
+        + summaries.equivalents(one.translations, None if whole else 3),
     ]
     for example in one.examples[: None if whole else BRIEF_EXAMPLES]:
         source = f"  ({example.source})" if example.source else ""

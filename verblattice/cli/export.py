@@ -22,7 +22,9 @@ def export(
     output: Annotated[
         Literal["tsv", "csv", "jsonl"] | None, Option(help="Default: by FILE's ending, or tsv.")
     ] = None,
-    kind: Annotated[Literal["pvcc", "vpc"] | None, Option(help="Only this kind.")] = None,
+    kind: Annotated[
+        Literal["pvcc", "vpc", "translation"] | None, Option(help="Only this kind.")
+    ] = None,
 ) -> None:
     """Write the whole inventory, or all entries, for a spreadsheet, a dictionary or a program."""
     from verblattice.store.store import Store

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 SOME_REFUSED = 3
 """The exit status when good records were kept and bad ones were not."""
-_NAMES = {"pvcc": "pVCCs", "vpc": "VPCs"}
+_NAMES = {"pvcc": "pVCCs", "vpc": "VPCs", "translation": "translated constructions"}
 
 
 def report(name: str, problem: "Problem") -> None:
@@ -42,7 +42,10 @@ def conclude(summary: "Summary", done: str, language: str | None = None) -> None
             say(f"Refused {summary.refused.total():,} ({_listing(summary.refused)}).")
         if summary.listed:
             lists = Counter({_NAMES[kind]: count for kind, count in summary.listed.items()})
-            verbs, found = counted(summary.verbs, "verbs"), _listing(lists, " and ")
+            verbs, found = (
+                counted(summary.verbs, "verbs"),
+                " and ".join(_listing(lists).rsplit(", ", 1)),
+            )
             say(f"The store holds {verbs}, with {found or 'no constructions yet'}.")
     if summary.suspended:
         say(f"Past --max-vertices, and so not up to date: {', '.join(summary.suspended)}.")
@@ -69,5 +72,5 @@ def _advise_a_parser(files: int, language: str | None) -> None:
         say(f"    {command}")
 
 
-def _listing(counts: Counter[str], joiner: str = ", ") -> str:
-    return joiner.join(counted(count, name) for name, count in counts.items() if count)
+def _listing(counts: Counter[str]) -> str:
+    return ", ".join(counted(count, name) for name, count in counts.items() if count)

@@ -17,6 +17,9 @@ def subscribe(
     entries: Annotated[
         bool, typer.Option("--entries", help="Every construction, not only each list's top.")
     ] = False,
+    kinds: Annotated[
+        list[str] | None, typer.Option("--kind", help="Only pvcc, vpc or translation. Repeatable.")
+    ] = None,
     output: Annotated[
         Literal["table", "jsonl"] | None, typer.Option(help="Default: a table on a terminal.")
     ] = None,
@@ -24,9 +27,10 @@ def subscribe(
     """Print the published lists, and then each change as it comes."""
     from verblattice.kafka.subscribing import subscribe, subscribe_to_entries
 
+    request = required(broker), verbs or (), not once, kinds or ()
     if entries:
-        for kind, entry in subscribe_to_entries(required(broker), verbs or (), follow=not once):
+        for kind, entry in subscribe_to_entries(*request):
             show_entry(kind, entry, wants_table(output))
         return
-    for kind, update in subscribe(required(broker), verbs or (), follow=not once):
+    for kind, update in subscribe(*request):
         show_update(kind, update, wants_table(output))

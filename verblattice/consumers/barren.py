@@ -3,7 +3,7 @@
 from collections import Counter
 
 from verblattice.languages import Language
-from verblattice.particles.finding import VERBS, adjacent_particles, likely_particles
+from verblattice.particles.finding import VERBS, has_particle
 from verblattice.records.intake import Intake
 from verblattice.records.sentence import EMPTY, Sentence
 
@@ -26,10 +26,7 @@ class Barrenness:
             self._has_found = any(_has_verb(sentence) for sentence in sentences)
             self._cause = self._cause or _why_no_verb(sentences)
         elif sources := [pair.source for pair in intake.alignments]:
-            self._has_found = any(
-                likely_particles(source, language) or adjacent_particles(source)
-                for source in sources
-            )
+            self._has_found = any(has_particle(source, language) for source in sources)
             has_verbs = any(_has_verb(source) for source in sources)
             self._cause = self._cause or (_why_no_particle if has_verbs else _why_no_verb)(sources)
 
@@ -51,9 +48,9 @@ def _why_no_verb(sentences: list[Sentence]) -> str:
 
 def _why_no_particle(sentences: list[Sentence]) -> str:
     return (
-        "no particle is recognised in its source side. A particle is attached as compound:prt, "
-        "prt or svp or, with no tree, tagged RP, AVP or PTKVZ; its commonest tags are "
-        + _commonest_tags(sentences)
+        "no particle is recognised in its source side, so it may give no VPCs. A particle is "
+        "attached as compound:prt, prt or svp or, with no tree, tagged RP, AVP or PTKVZ; its "
+        "commonest tags are " + _commonest_tags(sentences)
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from verblattice.clauses.extract import extract
 from verblattice.languages import language
 from verblattice.particles.evidence import Evidence, evidence
+from verblattice.particles.finding import untreed_particles
 from verblattice.records.alignment import Alignment
 from verblattice.records.batch import Batch, Example, Highlight, Kind, Text
 from verblattice.records.building import Builder, OpenPiece
@@ -35,6 +36,8 @@ from verblattice.records.profile import Profile
 from verblattice.records.rules import Rules
 from verblattice.records.runs import ORIGINS
 from verblattice.records.sentence import Sentence
+from verblattice.translations import pairing
+from verblattice.translations.pairing import Paired, pairings
 
 PIECE_SENTENCES = 256
 """A corrected lemma has each piece that holds it extracted again, so pieces are kept small."""
@@ -173,8 +176,16 @@ class Router:
 
         packed = _encode(pair)
         self.builder.keep(piece, origin(mark, 1, analysis_of(packed)), packed)
+        untreed, source = untreed_particles(pair.source, self._language), pair.source.digest()
+        found_clauses = pairings(pair, self.profile.language or "", untreed)
+        clauses = [
+            (one, pairing.packed(one.source, one.target, source ^ one.verb))
+            for one in found_clauses
+        ]
+        if clauses and pair.count is None:
+            self._add_pairings(piece, clauses, mark, citation)
         by_verb: dict[str, list[Evidence]] = defaultdict(list)
-        for verb, found in evidence(pair, self._language):
+        for verb, found in evidence(pair, self._language, clauses):
             found.pair = None if self.profile.count_repeats else found.pair
             by_verb[verb].append(found)
             self.tally.extracted["particle uses"] += 1
@@ -189,6 +200,27 @@ class Router:
                 self.builder.add_record(
                     Kind.VPC, verb, origin(its_mark, found.count, analysis), _encode(found)
                 )
+
+    def _add_pairings(
+        self, piece: OpenPiece, clauses: list[tuple[Paired, bytes]], mark: int, citation: int
+    ) -> None:
+        builder, by_verb = self.builder, dict[str, list[bytes]]()
+        # A piece is of one kind. This one has the same key, so the two are withdrawn together.
+        twin = piece.twin = piece.twin or builder.open_piece(
+            piece.key, piece.generation, Kind.TRANSLATION, None
+        )
+        for one, content in clauses:
+            assert one.source.clause
+            by_verb.setdefault(verb := one.source.clause.verb, []).append(content)
+            for form in pairing.forms(one.source, one.target):
+                builder.add_form(verb, form)
+        for verb, contents in by_verb.items():
+            analysis = analysis_of(b"".join(contents), len(contents))
+            for nth, content in enumerate(contents):
+                its_mark = mark and use_mark(mark, verb, nth)
+                origin = ORIGIN.pack(its_mark, twin.number, NO_EXAMPLE, 1, analysis, citation)
+                builder.add_record(Kind.TRANSLATION, verb, origin, content)
+        self.tally.extracted["aligned clauses"] += len(clauses)
 
 
 def _is_spelt_by_text(sentence: Sentence) -> bool:

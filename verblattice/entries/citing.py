@@ -28,6 +28,9 @@ def citation(verb: str, slots: Slots, uses: Sequence[Parsed], language: Language
     passives = [use for use in uses if use.clause.is_passive]
     is_passive = len(passives) >= max(USUALLY_PASSIVE * len(uses), LEAST_USES)
     if is_finite:
+        if slots.get("SBJ"):  # The verb must agree with it.
+            usual = commonest(map(_subject, uses))
+            uses = [use for use in uses if _subject(use) == usual]
         verb = _finite_form(verb, [use for use in uses if not use.clause.is_passive])
     elif is_passive and style.passive and slots.get("OBJ", "") is None:
         verb = f"{style.passive} {commonest(u.clause.form(u.text) for u in passives)}"
@@ -99,6 +102,10 @@ def _position(slot: str, uses: Sequence[Parsed]) -> float:
         )
     ]
     return fmean(distances) if distances else 0
+
+
+def _subject(use: Parsed) -> str:
+    return use.at(use.clause.filler_spans.get("SBJ", (0, 0)))
 
 
 def _finite_form(verb: str, uses: Sequence[Parsed]) -> str:

@@ -24,7 +24,7 @@ def examples(
 
     def faults(use: Use) -> float:
         if not use.clause:
-            return _awkwardness(use.text)
+            return awkwardness(use.text)
         shown = Parsed(use.text, use.clause)
         unusual = sum(wording_of(shown, slot) != wording for slot, wording in usual.items())
         is_hidden = any(not noun.is_plain for noun in use.clause.nouns.values())
@@ -35,7 +35,7 @@ def examples(
         vagueness = sum(
             (not use.clause.slots[s]) + (s not in use.clause.filler_spans) for s in nominal
         )
-        return _awkwardness(use.text) + 1.5 * form + other_slots + vagueness
+        return awkwardness(use.text) + 1.5 * form + other_slots + vagueness
 
     waiting = sorted(
         {use.text: use for use in reversed(uses) if use.text}.values(),
@@ -55,7 +55,7 @@ def marks(verb: str, slots: Slots, use: Use) -> list[Span]:
     return found
 
 
-def _awkwardness(text: str) -> float:
+def awkwardness(text: str) -> float:
     excess = max(GOOD_LENGTH.start - len(text), len(text) - GOOD_LENGTH.stop, 0)
     start = text[:LONGEST]
     is_fragment = not _WHOLE_SENTENCE.fullmatch(start) or start[0].islower()

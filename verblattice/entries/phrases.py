@@ -53,7 +53,8 @@ def _phrase(slot: str, filler: str, uses: list[Parsed], language: Language) -> s
     word, uses = slot_word(slot) or "", [use for use in uses if slot in use.clause.filler_spans]
     if filler == SELF:
         return f"{word} {language.citation.things.get(SELF, SELF)}"
-    if not uses or " " in filler or slot == "EXPL" or is_clausal(slot):
+    is_bare_infinitive = is_clausal(slot) and not word
+    if not uses or " " in filler or slot == "EXPL" or is_bare_infinitive:
         is_case = slot.isupper() and not is_core(slot) and slot not in (*SUBJECTS, "ADV")
         return f"{filler}-{slot}" if is_case else f"{word} {filler}"
     if not (wording := cited_wording(uses, slot, language)):
@@ -65,7 +66,7 @@ def _phrase(slot: str, filler: str, uses: list[Parsed], language: Language) -> s
         article = wording.determiner and language.citation.any_article
         return commonest(_written(use, slot, language, article) for use in nouns)
     modifiers = [_modifier(use, slot) for use in alike]
-    is_fixed = modifiers.count(usual := commonest(modifiers)) > max(len(alike) / 2, 1)
+    is_fixed = modifiers.count(usual := commonest(modifiers)) > max(len(nouns) / 2, 1)
     is_needed = sum(map(bool, modifiers)) >= max(NEEDS_MODIFIER * len(alike), LEAST_MODIFIED)
     if modifier := usual if is_fixed else "…" * is_needed:
         return commonest(_written(use, slot, language, modifier=modifier) for use in alike)

@@ -10,6 +10,7 @@ from unicodedata import normalize
 import msgspec
 from kafka import TopicPartition
 
+from verblattice.errors import VerblatticeError
 from verblattice.kafka import connecting
 from verblattice.kafka.broker import Broker
 from verblattice.kafka.clients import Reader
@@ -27,7 +28,9 @@ _decode_key = msgspec.json.Decoder(tuple[str, Any]).decode
 class _Outputs:
     """The output topics, as far as they concern these verbs, or all."""
 
-    def __init__(self, deployment: Deployment, verbs: Collection[str], follow: bool) -> None:
+    def __init__(
+        self, deployment: Deployment, verbs: Collection[str], follow: bool, kinds: Collection[str]
+    ) -> None:
         self.deployment, self._wanted = deployment, {normalize("NFC", verb) for verb in verbs}
         self._wanted |= {" ".join(verb.lower().split()) for verb in self._wanted}
         while not (shards := deployment.published_shards()) and follow:
@@ -37,6 +40,9 @@ class _Outputs:
             deployment.broker.topic(f"{kind.label}.{part}"): kind
             for kind in Kind
             for part in ("lists", "entries")
+            # An earlier release's daemons made no topics for translations.
+            if kind.label in (kinds or [kind.label])
+            and f"{kind.label}.{part}" in deployment.manifest.topic_ids
         }
 
     def read(self, reader: Reader, part: str) -> Iterator[Any]:
@@ -63,18 +69,22 @@ class _Outputs:
 
 
 @contextmanager
-def _outputs(broker: Broker, verbs: Collection[str], follow: bool) -> Iterator[_Outputs]:
+def _outputs(
+    broker: Broker, verbs: Collection[str], follow: bool, kinds: Collection[str]
+) -> Iterator[_Outputs]:
+    if unknown := set(kinds) - {kind.label for kind in Kind}:
+        raise VerblatticeError(f"a kind is pvcc, vpc or translation, and not {min(unknown)!r}")
     with connecting.explained(broker), Deployment.reached(broker) as deployment:
-        yield _Outputs(deployment, verbs, follow)
+        yield _Outputs(deployment, verbs, follow, kinds)
 
 
 def subscribe(
-    broker: Broker, verbs: Collection[str], follow: bool
+    broker: Broker, verbs: Collection[str], follow: bool, kinds: Collection[str]
 ) -> Iterator[tuple[Kind, VerbList[Any]]]:
     """The current lists of these verbs, or of all; then, if `follow`, each change as it comes."""
     patience, is_first = Patience(), True
     while True:
-        with patience, _outputs(broker, verbs, follow) as outputs:
+        with patience, _outputs(broker, verbs, follow, kinds) as outputs:
             with outputs.deployment.reader(200) as reader:
                 current = outputs.lists(outputs.read(reader, "lists"))
                 # An empty list only tells those who hold an earlier one that nothing is left.
@@ -86,12 +96,12 @@ def subscribe(
 
 
 def subscribe_to_entries(
-    broker: Broker, verbs: Collection[str], follow: bool
+    broker: Broker, verbs: Collection[str], follow: bool, kinds: Collection[str]
 ) -> Iterator[tuple[Kind, Construction]]:
     """Every construction, and then each change. One that is removed has the frequency 0."""
     held, patience = defaultdict[Place, set[bytes]](set), Patience()
     while True:
-        with patience, _outputs(broker, verbs, follow) as outputs:
+        with patience, _outputs(broker, verbs, follow, kinds) as outputs:
             yield from _entry_changes(outputs, held, follow)
             return
 

@@ -81,6 +81,8 @@ class Language(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     """Applied in turn to each lemma, as it is written."""
     pronouns_in_verbs: tuple[Rewrite, ...] = ()
     """They take out of a verb's lemma the pronoun that its form ends in: *levantar él*."""
+    verb_lemmas: Pattern | None = None
+    """What one looks like. A lemmatiser's other inventions are not offered as translations."""
     verb_makers: dict[str, str] = {}
     """Auxiliaries that make a verb of a noun, each with its spelling in the headword."""
 
@@ -88,10 +90,14 @@ class Language(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
 
     fuses_particles: bool = False
     """*teilnehmen*, as against *pick up*."""
+    infixes: Words = _NONE
+    """What some forms have between a fused particle and its verb."""
     adverbial_particles: Words = _NONE
     """Adverbs that join the headword, as in *look forward*."""
     particle_intensifiers: Words = _NONE
     """Words that may stand before an adverbial particle, as in *come right back*."""
+    fixed_adverbs: tuple[str, ...] = ()
+    """An intensifier and a particle that together are something else: *right away*."""
     plain_particles: Words = _NONE
     """The usual particles: of fused headwords, or in text that does not mark them."""
 
@@ -138,6 +144,10 @@ class Language(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     """Beside a clause, their object is an indirect one: *tell him to go*."""
     copulas: Words = _NONE
     """Verbs whose adjective is a predicative, even where the tree calls it a modifier."""
+    calls_predicatives_objects: bool = False
+    """Whether some treebanks do, as with *pedir prestado*."""
+    has_nouns_in_verbs: bool = False
+    """Whether some treebanks make a compound of *llevar a cabo*, and one adverb of *a tiempo*."""
     predicative_markers: Words = _NONE
     """*known as X*, where the tree calls that a clause."""
     adverbs: Pattern | None = None

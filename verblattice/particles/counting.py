@@ -8,8 +8,9 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from verblattice.particles.evidence import Evidence
-from verblattice.particles.translations import MIN_FREQUENCY, ranked_translations
+from verblattice.particles.translations import MIN_FREQUENCY, made_whole, ranked_translations
 from verblattice.records.origins import NO_MARK
+from verblattice.records.published import FUSED, Translation
 from verblattice.records.rows import Row, Rows
 from verblattice.records.runs import Run, are_counted, are_live
 from verblattice.records.thresholds import Thresholds
@@ -32,9 +33,20 @@ class _Particle(Struct, array_like=True):
     """For each use in a source sentence, its number of pairs in each target language."""
     translations: dict[tuple[str, str], int] = {}
     examples: dict[tuple[str, str], tuple[str, str]] = {}
+    pairings: dict[tuple[str, str], list[bytes]] = {}
+    totals: dict[str, int] = {}
+    """For each language, the pairs of which a share is taken."""
+    is_fused: bool = False
+    is_sure: bool = False
+    is_whole: bool = False
+    """False while all its evidence is of format 1, whose list must stay as it was published."""
 
     def add(self, found: Evidence) -> None:
+        self.is_fused |= found.is_fused
+        self.is_whole |= bool(found.pairing)
+        self.is_sure |= not found.is_doubtful
         if self._is_new(found.pair, None):
+            self.totals[found.language] = self.totals.get(found.language, 0) + found.count
             languages = self.uses.setdefault(found.use, {})
             # A sentence that comes again with another target language is not another use.
             before = max(languages.values(), default=0)
@@ -44,9 +56,19 @@ class _Particle(Struct, array_like=True):
             key = found.language, found.translation
             if self._is_new(found.pair, found.translation):
                 self.translations[key] = self.translations.get(key, 0) + found.count
+            if found.pairing:
+                self.pairings.setdefault(key, []).append(found.pairing)
             if found.example:
                 rival = self.examples.get(key, found.example)
                 self.examples[key] = min(rival, found.example, key=_awkwardness)
+
+    def ranked(self, stay: float) -> list[Translation]:
+        found = ranked_translations(
+            self.translations, self.examples, self.totals if self.is_whole else {}
+        )
+        return [
+            made_whole(one, self.pairings.get((one.language, one.lemma), []), stay) for one in found
+        ]
 
     def _is_new(self, pair: int | None, translation: str | None) -> bool:
         if pair is None:
@@ -76,6 +98,7 @@ class ParticleCounts:
         self._changed: set[str] = set()
         self._rows: dict[str, Row] = {}
         self.occurrences = self.live = 0
+        self._stay = 0.0
 
     @classmethod
     def empty(cls, expected_records: int) -> "ParticleCounts":
@@ -141,11 +164,20 @@ class ParticleCounts:
 
     def rank(self, thresholds: Thresholds) -> Rows:
         changes = []
+        if self._stay != thresholds.stay:
+            self._stay, self._changed = thresholds.stay, self._changed | self._particles.keys()
         for name in sorted(self._changed):
             particle = self._particles.get(name, _Particle())
-            if particle.frequency >= self._min_frequency and particle.translations:
-                translations = ranked_translations(particle.translations, particle.examples)
-                row = Row(name.encode(), particle.frequency, msgspec.msgpack.encode(translations))
+            is_listed = particle.frequency >= self._min_frequency and particle.is_sure
+            if is_listed and particle.translations:
+                key = name.encode() + FUSED * particle.is_fused
+                row = Row(
+                    key,
+                    particle.frequency,
+                    msgspec.msgpack.encode(particle.ranked(thresholds.stay)),
+                )
+                if (former := self._rows.get(name)) and former.key != key:
+                    changes.append(Row(former.key, 0, former.detail))
                 if row != self._rows.get(name):
                     self._rows[name] = row
                     changes.append(row)
@@ -166,7 +198,9 @@ class ParticleCounts:
 
     @property
     def nbytes(self) -> int:
-        return (self.size + self.live) * BYTES_AN_ENTRY + sum(len(r.contents) for r in self._runs)
+        return (self.size + self.live) * BYTES_AN_ENTRY + 2 * sum(
+            len(r.contents) for r in self._runs
+        )
 
     @property
     def listed(self) -> int:

@@ -7,14 +7,13 @@ from msgspec import Struct
 
 from verblattice.clauses import headwords
 from verblattice.clauses.fillers import has_letters
-from verblattice.clauses.predicates import Predicate
-from verblattice.clauses.schemes import ud_tree
 from verblattice.clauses.tree import Tree
-from verblattice.languages import Language, language
-from verblattice.particles.finding import adjacent_particles, likely_particles
+from verblattice.languages import Language
+from verblattice.particles.finding import adjacent_particles
 from verblattice.records.alignment import Alignment, Link
 from verblattice.records.limits import MAX_VERB, MAX_WORD
 from verblattice.records.sentence import EMPTY, Sentence
+from verblattice.translations.pairing import Paired
 
 LONGEST_EXAMPLE = 300
 LONGEST_CHAIN = 10
@@ -38,49 +37,75 @@ class Evidence(Struct, array_like=True, gc=False):
     entry: str | None = None
     """Set if it passes the paper's filter: its words as `form/tag/lemma`."""
     entry_translation: str | None = None
+    pairing: bytes = b""
+    """Format 1 has none."""
+    is_fused: bool = False
+    """Whether its language writes the two as one word."""
+    is_doubtful: bool = False
+    """Whether it is one word that may only look so, as *antworten* does."""
 
 
-def evidence(alignment: Alignment, source_language: Language) -> Iterator[tuple[str, Evidence]]:
-    """Each piece with its verb."""
-    source, target = alignment.source, alignment.target
-    adjacent, likely = adjacent_particles(source), likely_particles(source, source_language)
-    if not adjacent and not likely:
-        return
-    links, tree = alignment.word_links(), Tree(source)
+def evidence(
+    alignment: Alignment, source_language: Language, clauses: list[tuple[Paired, bytes]]
+) -> Iterator[tuple[str, Evidence]]:
+    """Each piece with its verb. `clauses` are the pair's, each with its packed pairing."""
+    source, fuses = alignment.source, source_language.fuses_particles
+    likely = {
+        (one.verb, word): (one, packed) for one, packed in clauses for word in one.particles[:1]
+    }
+    adjacent = adjacent_particles(source)
+    tree = Tree(source) if likely or adjacent else None
     for verb, particle in sorted({*adjacent, *likely}):
+        assert tree
         name = headwords.particle_name(tree, particle, source_language)
         lemma = headwords.stem(tree, verb, name, source_language)
         if not (
             has_letters(lemma) and has_letters(name) and max(len(lemma), len(name)) <= MAX_VERB
         ):
             continue
-        found = Evidence(name, alignment.count or 1, alignment.target_language, None, None)
-        if alignment.count is None:
-            found.use = _digest(f"{verb} {particle}", *source.forms)
-            found.pair = _digest(f"{found.use} {found.language}", *target.forms)
-            if max(len(source.text), len(target.text)) <= LONGEST_EXAMPLE:
-                found.example = source.text, target.text
-        if (verb, particle) in likely:
-            found.is_likely = True
-            found.translation = _translation(alignment, links, verb, particle)
+        found = _evidence(alignment, name, f"{verb} {particle}", likely.get((verb, particle)))
+        found.is_fused = fuses
         if (verb, particle) in adjacent:
-            _apply_papers_filter(found, alignment, links, verb)
+            _apply_papers_filter(found, alignment, alignment.word_links(), verb)
         if found.is_likely or found.entry:
+            yield lemma, found
+    for paired in (one for one in clauses if not one[0].particles) if fuses else ():
+        yield from _fused(alignment, source_language, paired)
+
+
+def _fused(
+    alignment: Alignment, its_language: Language, paired: tuple[Paired, bytes]
+) -> Iterator[tuple[str, Evidence]]:
+    """An infix leaves no doubt that the verb has a particle: *teilgenommen*."""
+    verb, clause = paired[0].verb, paired[0].source.clause
+    assert clause
+    for lemma, name in headwords.splits(clause.verb, its_language):
+        if name in its_language.plain_particles:
+            found, form = (
+                _evidence(alignment, name, str(verb), paired),
+                alignment.source.forms[verb].lower(),
+            )
+            infixes = tuple(
+                name + infix for infix in its_language.infixes if not lemma.startswith(infix)
+            )
+            found.is_fused, found.is_doubtful = True, not form.startswith(infixes)
             yield lemma, found
 
 
-def _translation(alignment: Alignment, links: list[Link], verb: int, particle: int) -> str | None:
-    """A verb that either word is linked to: best if both are, and next if the verb is."""
-    target, its_language = alignment.target, language(alignment.target_language)
-    of_verb, of_particle = ({j for i, j in links if i == word} for word in (verb, particle))
-    candidates = [j for j in of_verb | of_particle if target.upos[j] == "VERB"]
-    if not candidates:
-        return None
-    best = max(candidates, key=lambda j: (j in of_verb, j in of_particle, j))
-    lemma = headwords.without_pronouns(target.lemmas[best], its_language)
-    if target.heads:
-        lemma = headwords.headword(ud_tree(target), Predicate(best, best), its_language).name
-    return lemma if len(lemma) <= MAX_WORD and has_letters(lemma) else None
+def _evidence(
+    alignment: Alignment, particle: str, place: str, paired: tuple[Paired, bytes] | None
+) -> Evidence:
+    source, target = alignment.source, alignment.target
+    found = Evidence(particle, alignment.count or 1, alignment.target_language, None, None)
+    if alignment.count is None:
+        found.use = _digest(place, *source.forms)
+        found.pair = _digest(f"{found.use} {found.language}", *target.forms)
+        if max(len(source.text), len(target.text)) <= LONGEST_EXAMPLE:
+            found.example = source.text, target.text
+    if paired:
+        found.is_likely, found.pairing, theirs = True, paired[1], paired[0].target.clause
+        found.translation = theirs.verb if theirs else None
+    return found
 
 
 def _apply_papers_filter(

@@ -21,17 +21,20 @@ def adjacent_particles(sentence: Sentence) -> list[Pair]:
     ]
 
 
-def likely_particles(sentence: Sentence, language: Language) -> list[Pair]:
-    """The tree decides, where there is one: it tells a particle from a preposition."""
-    heads = sentence.heads
-    if heads is None:
-        particles = _tagged_particles(sentence) or _listed_particles(sentence, language)
-        pairs = [(_verb_before(sentence, word, language), word) for word in particles]
-    elif PARTICLE_RELATIONS.isdisjoint(sentence.relations):
+def untreed_particles(sentence: Sentence, language: Language) -> list[Pair]:
+    """For a sentence with no tree. A tree's particles are those of its clauses' headwords."""
+    if sentence.heads:
         return []
-    else:
-        pairs = [(heads[w], w) for w, r in enumerate(sentence.relations) if r in PARTICLE_RELATIONS]
+    particles = _tagged_particles(sentence) or _listed_particles(sentence, language)
+    pairs = [(_verb_before(sentence, word, language), word) for word in particles]
     return [(verb, word) for verb, word in pairs if verb != ROOT and sentence.upos[verb] == "VERB"]
+
+
+def has_particle(sentence: Sentence, language: Language) -> bool:
+    is_attached = not PARTICLE_RELATIONS.isdisjoint(sentence.relations)
+    return is_attached or bool(
+        adjacent_particles(sentence) or untreed_particles(sentence, language)
+    )
 
 
 def _tagged_particles(sentence: Sentence) -> list[int]:

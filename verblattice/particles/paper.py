@@ -48,6 +48,6 @@ def papers_list(evidence: Iterable[Evidence], min_frequency: int, group_first: b
         by_language = Counter[str]()
         for (language, _), count in translations.items():
             by_language[language] += count
-        detail = msgspec.msgpack.encode(ranked_translations(translations, examples[particle]))
+        detail = msgspec.msgpack.encode(ranked_translations(translations, examples[particle], {}))
         rows.append(Row(particle.encode(), max(by_language.values()), detail))
     return rows

@@ -45,7 +45,7 @@ def forms(store: Store, _: Progress) -> Iterator[Fault]:
     for key, value in rows(store, "forms"):
         form, _separator, verb = key[1:].partition(b"\xff")
         with store.reading() as cursors:
-            state = get_state(cursors, VerbKey(key[0], Kind.PVCC, verb.decode()))
+            state = any(get_state(cursors, VerbKey(key[0], kind, verb.decode())) for kind in Kind)
         if value or not state:
             yield Fault("forms", f"{form.decode()} is not the form of any verb")
 

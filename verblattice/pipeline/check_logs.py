@@ -22,6 +22,7 @@ from verblattice.store.shards import Totals, get_totals
 from verblattice.store.store import Store
 from verblattice.store.tables import NUMBERED, Cursors
 from verblattice.store.verb_state import NO_CHUNK, VerbKey, VerbState, each_state
+from verblattice.translations.pairing import decode_pairing, decode_sides, decode_target
 
 RECORDS_AT_ONCE = 10_000
 """So many are read before the store's pages are given back."""
@@ -72,7 +73,11 @@ def confirm_contents(kind: Kind, run: Run) -> None:
         if kind == Kind.VPC:
             if count:
                 _decode_evidence(content)
-        elif len(content) > MAX_CLAUSE_BYTES or (
+            continue
+        if kind == Kind.TRANSLATION and count:
+            content = (found := decode_pairing(content)).slots
+            decode_target(found.target), decode_sides(found.sides)
+        if len(content) > MAX_CLAUSE_BYTES or (
             len(slots := _decode_slots(content)) > ALWAYS_FITTING_SLOTS
             and cube_size(slots) > MAX_CUBE
         ):

@@ -36,8 +36,7 @@ def ingest(
         reader = FileReader(sink, report, sources)
 
         def on_step(stage: str, done: int, total: int | None) -> None:
-            if not sources.target:  # Aligned text needs no lattices.
-                worker.warm_up()
+            worker.warm_up()
             progress(stage, done, total)
 
         with keeping_current(worker, progress):

@@ -35,9 +35,11 @@ CHANGE_COPIES, CHANGE_BYTES = 3, 200
 def counts_type(kind: Kind) -> type[Counts]:
     if kind == Kind.VPC:
         return ParticleCounts
-    from verblattice.lattice.lattice import Lattice  # It loads the compiler, which is slow.
+    # They load the compiler, which is slow.
+    from verblattice.lattice.lattice import Lattice
+    from verblattice.translations.counting import TranslationCounts
 
-    return Lattice
+    return Lattice if kind == Kind.PVCC else TranslationCounts
 
 
 @cache

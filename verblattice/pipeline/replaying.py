@@ -23,6 +23,7 @@ from verblattice.store.pieces import Held
 from verblattice.store.store import Store
 from verblattice.store.tables import Cursors
 from verblattice.store.verb_state import VerbKey, each_state
+from verblattice.translations import pairing
 
 KEPT_BLOCKS = 4_000
 """The chunks of one commit draw on all of its examples, in no order."""
@@ -132,6 +133,9 @@ class Replay:
             for clause in shown.highlights:
                 if clause.verb == key.verb:
                     self._builder.add_form(key.verb, clause.form(shown.text or ""))
+        if key.kind == Kind.TRANSLATION:
+            for form in pairing.forms(*pairing.decode_sides(pairing.decode_pairing(content).sides)):
+                self._builder.add_form(key.verb, form)
         packed = ORIGIN.pack(mark, piece.number, example, count, analysis, citation)
         self._builder.add_record(key.kind, key.verb, packed, content)
         piece.count_clauses(count if key.kind == Kind.PVCC else 0)

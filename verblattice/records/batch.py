@@ -25,6 +25,7 @@ class Kind(IntEnum):
 
     PVCC = 0
     VPC = 1
+    TRANSLATION = 2
 
     @property
     def label(self) -> str:
@@ -103,7 +104,7 @@ _split = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 
 
 class Chunk(Struct, array_like=True, gc=False):
-    """New records for one log: a clause's slots each, or a piece of evidence on a particle."""
+    """New records for one log: each a clause's slots, evidence on a particle, or a pairing."""
 
     kind: Kind
     verb: str

@@ -34,6 +34,8 @@ class OpenPiece:
     text: Text | None
     kept: list[tuple[bytes, bytes, Indexed]] = field(default_factory=list)
     """Its sentences or pairs, each after its origin, for the words shard."""
+    twin: "OpenPiece | None" = None
+    """The one for its records of a second kind."""
 
     def count_clauses(self, clauses: int) -> None:
         if self.text:
@@ -86,7 +88,7 @@ class Builder:
 
     def add_form(self, verb: str, form: str) -> None:
         """The verb must have a record too."""
-        if form not in (forms := self._forms[verb]) and len(form) <= MAX_VERB:
+        if form not in (forms := self._forms[verb]) and len(form) <= 2 * MAX_VERB:
             forms.add(form)
             self.size += 4 * len(form)
 

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from verblattice.records.notation import Slots
-from verblattice.records.published import Vpc
+from verblattice.records.published import Equivalent, Translated, Vpc
 
 Origin = Literal["pvcc", "collocation", "frame", "alternatives", "commonest"]
 Move = Literal["stay", "jump", "stop"]
@@ -68,6 +68,7 @@ class Construction(Struct):
     fillers: dict[str, list[Filler]] = {}
     """The typical ones of each free slot."""
     examples: list[Citation] = []
+    translations: list[Equivalent] = []
 
 
 class Entry(Struct):
@@ -81,6 +82,8 @@ class Entry(Struct):
     """The length of the verb's exact list."""
     phrasal: list["Entry"] = []
     vpcs: list[Vpc] = []
+    translated: list[Translated] = []
+    """The commonest constructions of the aligned text that are not among its lines."""
     revision: int = 0
     notes: list[str] = []
 

@@ -5,14 +5,17 @@ from collections.abc import Iterable
 from typing import Any, Generic, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 
-from verblattice.records.batch import Kind
+from verblattice.records.batch import Kind, Span
 from verblattice.records.notation import Slots, in_reading_order, json_spelling, spell
 from verblattice.records.rows import Row
 
 TOP = 20
 """How many constructions head a list."""
+
+FUSED = b"\xff"
+"""It ends the key of a VPC that is written as one word."""
 
 _decode_slots = msgspec.msgpack.Decoder(Slots).decode
 
@@ -38,9 +41,48 @@ class Pvcc(Struct, gc=False):
         return spell(self.verb, self.slots)
 
 
-class ExamplePair(Struct, gc=False):
+class ExamplePair(Struct, omit_defaults=True, gc=False):
     source: str
     target: str
+    source_marks: list[Span] = []
+    target_marks: list[Span] = []
+
+
+class Equivalent(Struct, gc=False):
+    """A whole translation."""
+
+    language: str
+    verb: str
+    slots: Slots
+    citation: str
+    frequency: int
+    share: float
+    """Of all uses that have a text in this language, whether a clause answers to them or not."""
+    example: ExamplePair | None = None
+
+    def __str__(self) -> str:
+        return self.citation
+
+
+class Translated(Pvcc):
+    """A construction of the aligned text."""
+
+    citation: str = ""
+    without: list[str] = field(default_factory=list)
+    """Uses with these slots are of other frames, and are not counted."""
+    translations: list[Equivalent] = field(default_factory=list)
+    """The commonest first."""
+
+    @classmethod
+    def of(cls, verb: str, row: Row) -> "Translated":
+        slots = in_reading_order(_decode_slots(row.key))
+        return cls(verb, slots, row.frequency, *_decode_detail(row.detail))
+
+    def detail(self) -> bytes:
+        return msgspec.msgpack.encode((self.citation, self.without, self.translations))
+
+
+_decode_detail = msgspec.msgpack.Decoder(tuple[str, list[str], list[Equivalent]]).decode
 
 
 class Translation(Struct, omit_defaults=True, gc=False):
@@ -48,8 +90,14 @@ class Translation(Struct, omit_defaults=True, gc=False):
     lemma: str
     frequency: int
     share: float
-    """Of the translations into this language."""
+    """Of the uses that have a text in this language."""
     example: ExamplePair | None = None
+    slots: Slots | None = None
+    citation: str | None = None
+    """These two make the verb whole, as it is in most of its uses."""
+
+    def __str__(self) -> str:
+        return self.citation or self.lemma
 
 
 class Vpc(Struct, omit_defaults=True, gc=False):
@@ -61,11 +109,16 @@ class Vpc(Struct, omit_defaults=True, gc=False):
     translations: list[Translation]
     known: bool | None = None
     """Whether the user's dictionary has it, if one was given."""
+    headword: str | None = None
+    """In a language that fuses the two."""
 
     @classmethod
     def of(cls, verb: str, row: Row) -> "Vpc":
         translations = msgspec.msgpack.decode(row.detail, type=list[Translation])
-        return cls(verb, row.key.decode(), row.frequency, translations)
+        particle, is_fused = row.key.removesuffix(FUSED).decode(), row.key.endswith(FUSED)
+        return cls(
+            verb, particle, row.frequency, translations, None, particle + verb if is_fused else None
+        )
 
     def identity(self) -> object:
         return self.verb, self.particle
@@ -74,12 +127,16 @@ class Vpc(Struct, omit_defaults=True, gc=False):
         return self.particle
 
     def __str__(self) -> str:
-        return f"{self.verb} {self.particle}"
+        return self.headword or f"{self.verb} {self.particle}"
 
 
 Construction = Pvcc | Vpc
 C = TypeVar("C")
-RECORD_TYPES: dict[Kind, type[Construction]] = {Kind.PVCC: Pvcc, Kind.VPC: Vpc}
+RECORD_TYPES: dict[Kind, type[Construction]] = {
+    Kind.PVCC: Pvcc,
+    Kind.VPC: Vpc,
+    Kind.TRANSLATION: Translated,
+}
 
 
 class VerbList(Struct, Generic[C]):

@@ -4,13 +4,14 @@ A construction is a sense. Its `indicator` is its citation form, and its figures
 each of a type that the resource declares.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
 
+from verblattice.records.batch import Span
 from verblattice.records.entry import Citation, Construction, Entry
-from verblattice.records.published import Vpc
+from verblattice.records.published import Equivalent, Translated, Translation, Vpc
 from verblattice.views import summaries
 
 Node = dict[str, Any]
@@ -40,7 +41,11 @@ def resource(entries: Iterable[Entry], language: str | None) -> Iterator[bytes]:
     yield msgspec.json.encode(head)[:-1] + b',"entries":['
     languages = set[str]()
     for number, entry in enumerate(entries):
-        senses = [*map(_sense, entry.constructions), *map(_particle_sense, entry.vpcs)]
+        aligned: list[Translated | Vpc] = [*entry.translated, *entry.vpcs]
+        senses = [
+            *map(_sense, entry.constructions),
+            *map(_aligned_sense, aligned),
+        ]
         languages.update(
             t["langCode"] for sense in senses for t in sense.get("headwordTranslations", ())
         )
@@ -61,31 +66,46 @@ def _sense(construction: Construction) -> Node:
         fillers=summaries.fillers(construction),
         variants="; ".join(construction.variants),
     )
-    return {
+    found = _translations(construction.translations)
+    return found | {
         "indicator": construction.citation,
         "labels": [WEAK] if construction.is_weak else [],
         "definitions": definitions,
-        "examples": list(map(_example, construction.examples)),
+        "examples": [*map(_example, construction.examples), *found["examples"]],
     }
 
 
-def _particle_sense(vpc: Vpc) -> Node:
+def _aligned_sense(one: Translated | Vpc) -> Node:
+    found = _translations(one.translations)
+    definitions = _definitions(notation=one, frequency=one.frequency)
+    return {"indicator": getattr(one, "citation", str(one)), "definitions": definitions} | found
+
+
+def _translations(found: Sequence[Translation | Equivalent]) -> Node:
     examples = [
         {
-            "text": one.example.source,
-            "exampleTranslations": [{"langCode": one.language, "text": one.example.target}],
+            "text": pair.source,
+            "headwordMarkers": _markers(pair.source_marks),
+            "exampleTranslations": [
+                {
+                    "langCode": one.language,
+                    "text": pair.target,
+                    "headwordMarkers": _markers(pair.target_marks),
+                }
+            ],
         }
-        for one in vpc.translations
-        if one.example
+        for one in found
+        if (pair := one.example) and pair.source and pair.target
     ]
+    texts = dict.fromkeys((one.language, str(one)) for one in found)
     return {
-        "indicator": str(vpc),
-        "definitions": _definitions(frequency=vpc.frequency),
-        "headwordTranslations": [
-            {"langCode": t.language, "text": t.lemma} for t in vpc.translations
-        ],
+        "headwordTranslations": [{"langCode": c, "text": text} for c, text in texts],
         "examples": examples,
     }
+
+
+def _markers(marks: list[Span]) -> list[Node]:
+    return [{"startIndex": start, "endIndex": end} for start, end in marks]
 
 
 def _definitions(**texts: object) -> list[Node]:
@@ -93,6 +113,5 @@ def _definitions(**texts: object) -> list[Node]:
 
 
 def _example(example: Citation) -> Node:
-    markers = [{"startIndex": start, "endIndex": end} for start, end in example.marks]
     source = {"sourceElaboration": name} if (name := example.source or example.document) else {}
-    return {"text": example.text, "headwordMarkers": markers} | source
+    return {"text": example.text, "headwordMarkers": _markers(example.marks)} | source

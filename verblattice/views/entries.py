@@ -13,11 +13,13 @@ from verblattice.lattice.lattice import Lattice
 from verblattice.records import notation
 from verblattice.records.batch import Example, Kind, decode_example
 from verblattice.records.entry import Entry, Explanation
+from verblattice.records.published import TOP, ranked
 from verblattice.records.selection import EVERYTHING, Selection
 from verblattice.store import queries, shard_leases
 from verblattice.store.examples import Examples
 from verblattice.store.store import Store
 from verblattice.store.verb_state import VerbKey, each_state
+from verblattice.translations.counting import TranslationCounts
 from verblattice.views.constructions import as_meant
 from verblattice.views.scope import Scope
 from verblattice.views.verbs import known_key
@@ -26,6 +28,8 @@ from verblattice.views.vpcs import vpcs_of
 CONSTRUCTIONS, PHRASAL_CONSTRUCTIONS, PHRASAL_HEADWORDS = 100, 5, 20
 ENTRIES_AT_ONCE = 200
 """So many are drafted in one transaction."""
+
+_WITH_CLAUSES = Kind.PVCC, Kind.TRANSLATION
 
 
 def entry(store: Store, verb: str, selection: Selection = EVERYTHING) -> Entry:
@@ -51,7 +55,7 @@ def entries(store: Store, selection: Selection) -> Iterator[Entry]:
             found = [
                 _entry(scope, queries.key_of(store, Kind.PVCC, v), CONSTRUCTIONS) for v in some
             ]
-        yield from (one for one in found if one.constructions or one.vpcs)
+        yield from (one for one in found if one.constructions or one.vpcs or one.translated)
 
 
 def explanation(store: Store, verb: str, construction: str) -> Explanation:
@@ -80,7 +84,7 @@ def _notes(store: Store, key: VerbKey) -> list[str]:
 
 
 def _entry(scope: Scope, key: VerbKey, limit: int) -> Entry:
-    about, uses, ranked = scope.store.about, scope.uses(key), scope.state(key).ranked
+    about, uses, edition = scope.store.about, scope.uses(key), scope.state(key).ranked
     listed = scope.listed(key)
     setting = Setting(
         scope.index(),
@@ -92,16 +96,35 @@ def _entry(scope: Scope, key: VerbKey, limit: int) -> Entry:
     )
     constructions, more = draft(uses, setting, limit)
     found = Entry(key.verb, uses.clauses.total, constructions, more, len(listed))
-    found.vpcs, found.revision = vpcs_of(scope, key.verb), ranked.revision if ranked else 0
+    found.vpcs, found.revision = vpcs_of(scope, key.verb), edition.revision if edition else 0
+    _add_translations(scope, key._replace(kind=Kind.TRANSLATION), found, limit)
     return found
+
+
+def _add_translations(scope: Scope, key: VerbKey, found: Entry, limit: int) -> None:
+    if not scope.state(key).records:
+        return
+    if found.constructions:
+        translator = scope.counts(TranslationCounts, key).translator(
+            scope.store.about.thresholds.stay
+        )
+        for line in found.constructions:
+            if len(holders := translator.holders(line.slots, line.without)):
+                line.translations = translator.translated(line.slots, holders).translations
+    lines = [line.slots for line in found.constructions]
+    listed = (one for _, one in ranked(key.kind, key.verb, scope.rows(key), min(limit, TOP)))
+    found.translated = [one for one in listed if one.slots not in lines]
 
 
 def _phrasal(scope: Scope, key: VerbKey) -> list[VerbKey]:
     its_language = language(scope.store.about.profile.language)
-    keys = [other for other, _ in each_state(scope.cursors, key.shard, Kind.PVCC, key.verb + " ")]
+    spaced = (each_state(scope.cursors, key.shard, kind, key.verb + " ") for kind in _WITH_CLAUSES)
+    keys = sorted({other._replace(kind=Kind.PVCC) for states in spaced for other, _ in states})
     for particle in sorted(its_language.plain_particles) if its_language.fuses_particles else ():
         keys.append(
             queries.key_of(scope.store, Kind.PVCC, joined(key.verb, particle, its_language))
         )
-    sizes = {other: size for other in keys if (size := scope.occurrences(other))}
-    return heapq.nlargest(PHRASAL_HEADWORDS, sizes, sizes.__getitem__)
+    sizes = {
+        k: max(scope.occurrences(k._replace(kind=kind)) for kind in _WITH_CLAUSES) for k in keys
+    }
+    return heapq.nlargest(PHRASAL_HEADWORDS, filter(sizes.get, sizes), sizes.__getitem__)

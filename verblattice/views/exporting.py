@@ -12,13 +12,13 @@ import msgspec
 from verblattice.errors import VerblatticeError
 from verblattice.records.batch import Kind
 from verblattice.records.entry import Entry
-from verblattice.records.published import Vpc
+from verblattice.records.published import Translated, Vpc
 from verblattice.records.selection import Selection
 from verblattice.store import queries
 from verblattice.store.store import Store
 from verblattice.terminal import as_cell
 from verblattice.views import dmlex, lists
-from verblattice.views.summaries import SHEET, best_translations
+from verblattice.views.summaries import SHEET, equivalents
 
 T = TypeVar("T")
 Format = Literal["inventory", "entries", "dmlex"]
@@ -77,13 +77,13 @@ def export(
                 r.verb,
                 str(r),
                 r.frequency,
-                best_translations(r, None) if isinstance(r, Vpc) else "",
+                equivalents(getattr(r, "translations", ())),
             )
             for label, r in records
         )
         return Export(sheet(INVENTORY, rows, output), notes)
     if kind:
-        raise VerblatticeError("--kind is for the inventory. An entry holds both kinds")
+        raise VerblatticeError("--kind is for the inventory. An entry holds all kinds")
     from verblattice.views.entries import entries  # It loads the compiler, which is slow.
 
     drafts = _unless_none(entries(store, selection), notes)
@@ -91,9 +91,7 @@ def export(
         return Export(dmlex.resource(drafts, store.about.profile.language), notes)
     if output == "jsonl":
         return Export((msgspec.json.encode(entry) + b"\n" for entry in drafts), notes)
-    return Export(
-        sheet([*SHEET, "translations"], chain.from_iterable(map(_rows, drafts)), output), notes
-    )
+    return Export(sheet(list(SHEET), chain.from_iterable(map(_rows, drafts)), output), notes)
 
 
 def sheet(
@@ -113,16 +111,18 @@ def sheet(
 
 def _rows(entry: Entry) -> Iterator[list[object]]:
     for construction in entry.constructions:
-        yield [*(column(construction) for column in SHEET.values()), ""]
-    for vpc in entry.vpcs:
+        yield [column(construction) for column in SHEET.values()]
+    others: list[Translated | Vpc] = [*entry.translated, *entry.vpcs]
+    for one in others:
         cells = {
             "verb": entry.verb,
-            "spelling": str(vpc),
-            "citation": str(vpc),
-            "frequency": vpc.frequency,
-            "origin": "vpc",
+            "spelling": str(one),
+            "citation": getattr(one, "citation", str(one)),
+            "frequency": one.frequency,
+            "origin": "vpc" if isinstance(one, Vpc) else "translation",
+            "translations": equivalents(one.translations),
         }
-        yield [*(cells.get(name, "") for name in SHEET), best_translations(vpc, None)]
+        yield [cells.get(name, "") for name in SHEET]
 
 
 def _unless_none(records: Iterator[T], notes: list[str]) -> Iterator[T]:

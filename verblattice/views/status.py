@@ -25,6 +25,7 @@ class ShardStatus(Struct):
     clauses: int = 0
     pvccs: int = 0
     vpcs: int = 0
+    translations: int = 0
     dirty: int = 0
 
 
@@ -64,6 +65,9 @@ def status(store: Store) -> Status:
                     suspended.append(key.verb)
             for _, state in each_state(cursors, number, Kind.VPC):
                 shard.vpcs += state.listed
+                shard.dirty += not state.is_current(about.thresholds)
+            for _, state in each_state(cursors, number, Kind.TRANSLATION):
+                shard.translations += state.listed
                 shard.dirty += not state.is_current(about.thresholds)
         listings, refusals = documents.listings(cursors), notes.refusals(cursors)
     return Status(

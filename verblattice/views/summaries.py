@@ -5,26 +5,18 @@ from operator import attrgetter
 
 from verblattice.records.batch import POSSESSIVE, Span
 from verblattice.records.entry import Citation, Construction
-from verblattice.records.published import Vpc
+from verblattice.records.published import Equivalent, Translation
 
 NOTABLE_SHARE = 0.2
 """A lower share of passives or of negations is not worth a word."""
 
 
-def best_translations(vpc: Vpc, number: int | None = 3) -> str:
+def equivalents(found: Sequence[Translation | Equivalent], number: int | None = None) -> str:
     """So many for each language."""
-    languages = sorted({translation.language for translation in vpc.translations})
-    return "; ".join(
-        f"{language}: "
-        + ", ".join(
-            [
-                f"{t.lemma} {t.frequency} ({t.share:.0%})"
-                for t in vpc.translations
-                if t.language == language
-            ][:number]
-        )
-        for language in languages
-    )
+    by_language: dict[str, list[str]] = {}
+    for one in sorted(found, key=attrgetter("language")):
+        by_language.setdefault(one.language, []).append(f"{one} {one.frequency} ({one.share:.0%})")
+    return "; ".join(f"{code}: {', '.join(own[:number])}" for code, own in by_language.items())
 
 
 def marked(text: str, marks: Sequence[Span], start: int = 0, end: int | None = None) -> str:
@@ -87,5 +79,6 @@ SHEET: dict[str, Callable[[Construction], object]] = {
     "source_2": _example(1, attrgetter("source")),
     "example_3": _example(2, lambda example: marked(example.text, example.marks)),
     "source_3": _example(2, attrgetter("source")),
+    "translations": lambda construction: equivalents(construction.translations),
 }
 """The columns of an entry's lines."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from verblattice.clauses.headwords import joined, without_pronouns
+from verblattice.clauses.headwords import joined, splits, without_pronouns
 from verblattice.errors import UnknownVerbError
 from verblattice.languages import language
 from verblattice.records.batch import Kind
@@ -39,7 +39,12 @@ def as_meant(store: Store, typed: str | None) -> str | None:
 def _size(store: Store, verb: str) -> int:
     """0 for an unknown verb."""
     states = (queries.state_of(store, queries.key_of(store, kind, verb)) for kind in Kind)
-    return sum(state.occurrences + 1 for state in states if state)
+    if size := sum(state.occurrences + 1 for state in states if state):
+        return size
+    # Entries that were extracted elsewhere give a VPC, and no clause.
+    pairs = splits(verb, language(store.about.profile.language))
+    listed = (v for stem, _ in pairs for v in queries.constructions(store, Kind.VPC, stem, None))
+    return sum(vpc.frequency for vpc in listed if (vpc.verb, vpc.particle) in pairs)
 
 
 def _readings(store: Store, typed: str) -> Iterator[list[str]]:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from verblattice.clauses.headwords import splits
+from verblattice.languages import language
 from verblattice.particles.translations import MIN_FREQUENCY
 from verblattice.records.batch import Kind
 from verblattice.records.candidate import Method
@@ -50,16 +52,25 @@ def vpcs(
 
 def _split(store: Store, typed: str) -> tuple[str, str]:
     """A verb, and its particle or nothing."""
-    whole = as_meant(store, typed) or typed
-    verb, _, particle = whole.partition(" ")
-    return (as_meant(store, verb) or verb, particle.lower()) if particle else (whole, "")
+    whole, its_language = as_meant(store, typed) or typed, language(store.about.profile.language)
+    if not queries.state_of(store, queries.key_of(store, Kind.VPC, whole)):
+        for verb, particle in splits(whole, its_language):
+            if queries.state_of(store, queries.key_of(store, Kind.VPC, verb := verb.lower())):
+                return verb, particle.lower()
+    return whole, ""
 
 
 def vpcs_of(scope: "Scope", headword: str) -> list[Vpc]:
     """A plain verb's, or the one that a phrasal verb is."""
-    stem, _, particle = headword.partition(" ")
-    rows = scope.rows(queries.key_of(scope.store, Kind.VPC, stem))
-    return [vpc for _, vpc in ranked(Kind.VPC, stem, rows, None) if particle in ("", vpc.particle)]
+    store, found = scope.store, list[Vpc]()
+    for verb, particle in [
+        (headword, ""),
+        *splits(headword, language(store.about.profile.language)),
+    ]:
+        if scope.state(key := queries.key_of(store, Kind.VPC, verb)).records:
+            listed = ranked(Kind.VPC, verb, scope.rows(key), None)
+            found += (vpc for _, vpc in listed if particle in ("", vpc.particle))
+    return found
 
 
 def _why_none_known(found: list[Vpc], known: set[str]) -> str | None:

@@ -76,8 +76,9 @@ def _answer(store: Store, question: str, query: Query) -> bytes:
 
 def _verbs(store: Store, query: Query) -> object:
     start = (query.optional("q") or "").strip()
-    counts = {key.verb: state.occurrences for key, state in queries.states(store, Kind.VPC)}
-    counts |= {key.verb: state.occurrences for key, state in queries.states(store, Kind.PVCC)}
+    counts = {k.verb: s.occurrences for k, s in queries.states(store, Kind.VPC) if s.listed}
+    for kind in (Kind.TRANSLATION, Kind.PVCC):
+        counts |= {key.verb: state.occurrences for key, state in queries.states(store, kind)}
     fitting = [verb for verb in counts if queries.folded(verb).startswith(queries.folded(start))]
     meant = [verb for verb in [start and headword(store, start)] if verb]
     found = [*dict.fromkeys(meant + heapq.nlargest(LISTED_VERBS, fitting, counts.__getitem__))]
@@ -138,6 +139,13 @@ def _trends(store: Store, query: Query) -> object:
     )
 
 
+def _translate(store: Store, query: Query) -> object:
+    from verblattice.views.translating import translate
+
+    asked = query.text("verb"), query.optional("construction"), query.optional("from")
+    return translate(store, *asked, query.part(), query.limit())
+
+
 def _pvcc(store: Store, query: Query) -> object:
     verb, limit = known_key(store, query.text("verb")).verb, None if query.several("all") else TOP
     found, notes = pvccs(store, verb, limit, query.part())
@@ -174,6 +182,7 @@ QUESTIONS = {
     "find": Question(_find, "verb"),
     "compare": Question(_compare, "corpus"),
     "trends": Question(_trends, "corpus"),
+    "translate": Question(_translate, "verb"),
     "pvcc": Question(_pvcc, "lookup"),
     "vpc": Question(_vpc, "lookup"),
     "changes": Question(_changes, "lookup"),

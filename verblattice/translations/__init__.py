@@ -1,0 +1,1 @@
+"""Whole translations of constructions, from word alignments."""
