@@ -40,6 +40,8 @@ BENCHMARKS = {
     "removal": removal.taking_back,
     "validate": idioms.speed,
     "accuracy": idioms.accuracy,
+    "idioms": idioms.ranking,
+    "judging": idioms.beside_ingestion,
     "questions": questions.over_http,
     "asked": questions.beside_ingestion,
     "recall": entries.recall,

@@ -3,11 +3,11 @@ FROM python:3.11-slim
 
 COPY pyproject.toml constraints.txt README.md /source/
 COPY verblattice /source/verblattice
-RUN pip install --no-cache-dir -c /source/constraints.txt /source \
+RUN pip install --no-cache-dir -c /source/constraints.txt '/source[idioms]' \
     && useradd --system --no-log-init --uid 10001 verblattice \
     && install -d -o verblattice /data
 
-# The compiled kernels are kept with the store, so they suit the processor and outlive the container.
+# The compiled kernels and the idiom encoder are kept with the store, so they outlive the container.
 ENV VERBLATTICE_STORE=/data/store VERBLATTICE_HTTP=0.0.0.0:9471 XDG_CACHE_HOME=/data/cache
 USER 10001
 VOLUME /data

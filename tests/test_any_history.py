@@ -124,7 +124,7 @@ def answers(corpus, asked):
         entries = [corpus.entry(verb) for verb in corpus.verbs()]
         for entry in (one for whole in entries for one in (whole, *whole.phrasal)):
             entry.revision = 0
-        verdicts = [corpus.validate(asked, method=method) for method in ("default", "paper")]
+        verdicts = [corpus.validate(asked, method=method) for method in ("counts", "paper")]
         found = [corpus.find(what) for what in ("OBJ", "ice", "a", "OBJ:part + in")]
         lists = corpus.verbs(), corpus.pvccs(), corpus.vpcs()
         return *lists, corpus.documents(), entries, verdicts, found

@@ -3,21 +3,24 @@
 import json
 import random
 import shutil
+from collections import Counter
 from itertools import combinations
 
 import msgspec
 import pytest
 
-from tests.support.data import shared, write
+from tests.support.data import write
 from tests.support.programs import cli, eventually, records
+from tests.support.texts import random_sentences, save
 from tests.support.trees import conllu
-from verblattice import Corpus
+from verblattice import Corpus, VerblatticeError, validate
+from verblattice.idioms import models
 from verblattice.idioms.attraction import attractions
-from verblattice.records.candidate import CandidateRecord
+from verblattice.records.candidate import Candidate, CandidateRecord
 from verblattice.store import words as words_table
 from verblattice.store.store import Store
 from verblattice.store.words import Moment
-from verblattice.views.verdicts import Judge
+from verblattice.views.verdicts import Counted, Judge
 
 ABSTRACT = "committee negotiation agreement conference delegation relationship diplomacy".split()
 CONCRETE = "pond axe boot duck lake ship fish".split()
@@ -70,7 +73,7 @@ def test_counts_equal_a_recount_in_any_batching(store, tmp_path, monkeypatch):
     sets = [{t["lemma"] for t in s["tokens"] if t["upos"] in ("NOUN", "VERB")} for s in sentences]
     with Store(store) as opened:
         for known in (120, 71):
-            judge = Judge(opened, Moment(known, 10**6))
+            judge = Counted(opened, Moment(known, 10**6))
             with opened.reading() as judge._cursors:
                 for a, b in combinations(["break", "ice", "the", *ABSTRACT, *CONCRETE], 2):
                     both = set(judge.holding(a).tolist()) & set(judge.holding(b).tolist())
@@ -91,16 +94,58 @@ def test_the_papers_method_on_a_store(store, tmp_path):
     assert (verdict["verdict"], verdict["enough_evidence"]) == ("idiomatic", False)
 
 
-def test_the_default_needs_no_labels_and_no_other_candidates(store, tmp_path):
+def test_the_counts_rank_literal_uses_last(store, tmp_path):
     corpus, asked = Corpus(store), uses(3, 12)
     corpus.ingest(write(tmp_path / "in", uses(2, 80)), language="en")
     unknown = candidate("*spill/VERB *the/DET *beans=bean/NOUN", "new", "spill the beans")
-    *verdicts, last = corpus.validate(write(tmp_path / "asked", [*asked, unknown]))
-    assert [v.verdict for v in verdicts] == ["literal", "idiomatic", "idiomatic", "idiomatic"] * 3
+    *verdicts, last = corpus.validate(write(tmp_path / "asked", [*asked, unknown]), method="counts")
+    assert set(sorted(range(12), key=lambda n: verdicts[n].score)[:3]) == {0, 4, 8}
     assert all(verdict.enough_evidence and "company" in verdict.parts for verdict in verdicts)
     assert (last.evidence, last.enough_evidence) == (0, False)
-    assert corpus.validate(write(tmp_path / "one", asked[5:6])) == verdicts[5:6]
-    assert "too little evidence" in cli("validate", tmp_path / "asked", "--store", store).stdout
+    assert corpus.validate(write(tmp_path / "one", asked[5:6]), method="counts") == verdicts[5:6]
+    shown = cli("validate", tmp_path / "asked", "--store", store, "--method", "counts").stdout
+    assert "too little evidence" in shown
+
+
+def test_without_the_extra_it_counts_and_says_how_to_get_it(store, tmp_path, monkeypatch):
+    monkeypatch.setattr(models, "LIBRARIES", ("no_such_library",))
+    Corpus(store).ingest(asked := write(tmp_path / "in", uses(2, 8)), language="en")
+    with pytest.warns(UserWarning, match=r"pip install 'verblattice\[idioms\]'"):
+        assert {verdict.method for verdict in Corpus(store).validate(asked)} == {"counts"}
+    with pytest.raises(VerblatticeError, match="needs a --store"):
+        validate(asked)
+
+
+def test_a_method_that_only_a_later_release_knows(store, tmp_path):
+    Corpus(store).ingest(write(tmp_path / "in", uses(2, 8)), language="en")
+    asked = msgspec.convert(uses(3, 1)[0], CandidateRecord).checked(False)
+    asked.method = "oracle"
+    logged = msgspec.msgpack.decode(msgspec.msgpack.encode(asked), type=Candidate)
+    with Store(store) as opened:
+        assert Judge(opened, None, "counts").verdicts([logged])[0].method == "counts"
+
+
+def test_with_a_tree_the_words_must_make_one_phrase(tmp_path):
+    sentences = {
+        "passive": "bucket/NOUN/3/nsubj:pass was=be/AUX/3/aux:pass kicked=kick/VERB/0/root",
+        "relative": "bucket/NOUN/0/root that/PRON/8/obj the/DET/6/det very/ADV/5/advmod "
+        "old/ADJ/6/amod man/NOUN/8/nsubj finally/ADV/8/advmod kicked=kick/VERB/1/acl:relcl",
+        "oblique": "kick/VERB/0/root it/PRON/1/obj into/ADP/4/case bucket/NOUN/1/obl",
+        "subject": "bucket/NOUN/2/nsubj kicked=kick/VERB/0/root",
+        "apart": "kick/VERB/0/root and/CCONJ/3/cc fill/VERB/1/conj it/PRON/3/obj "
+        "by/ADP/6/case bucket/NOUN/3/obl",
+    }
+    (tmp_path / "text").write_text(
+        "".join(f"# sent_id = {k}\n{conllu(s)}" for k, s in sentences.items())
+    )
+    (tmp_path / "idioms").write_text("kick the bucket\n")
+    found = cli(
+        "candidates", tmp_path / "text", "--idioms", tmp_path / "idioms", "--language", "en"
+    )
+    assert [json.loads(line)["id"] for line in found.stdout.splitlines()] == [
+        "passive#1",
+        "relative#1",
+    ]
 
 
 def test_bad_candidates(store, tmp_path):
@@ -108,12 +153,14 @@ def test_bad_candidates(store, tmp_path):
     Corpus(store).ingest(write(tmp_path / "in", [good]), language="en")
     bare = [{"form": token["form"], "upos": token["upos"]} for token in good["tokens"]]
     bad = [good | {"span": [1, 99]}, good | {"span": [-1]}, good | {"tokens": bare}, good]
-    done = cli("validate", write(tmp_path / "bad", bad), "--store", store, status=3)
+    done = cli(
+        "validate", write(tmp_path / "bad", bad), "--store", store, "--method", "counts", status=3
+    )
     first, second, third = done.stderr.splitlines()[:3]
     assert "bad:1: refused: the span is outside" in first
     assert "outside" in second
     assert "has no lemma" in third
-    assert len(done.stdout.splitlines()) == 1
+    assert len(done.stdout.splitlines()) == 2
 
 
 def test_finding_candidates(store, tmp_path):
@@ -138,21 +185,28 @@ def test_finding_candidates(store, tmp_path):
         ("pull someone's leg", [1, 3]),
     ]
     (tmp_path / "found").write_text(found)
-    assert records("validate", tmp_path / "found", "--store", store) == records(
-        "validate", *options
+    counted = "--store", store, "--method", "counts"
+    assert records("validate", tmp_path / "found", *counted) == records(
+        "validate", *options, *counted
     )
-    assert "--idioms" in cli("validate", tmp_path / "text", "--store", store, status=1).stderr
+    assert "--idioms" in cli("validate", tmp_path / "text", *counted, status=1).stderr
 
 
-def test_the_stores_own_constructions_as_idioms(ewt):
-    verdicts = ewt.validate(shared("ud/en_ewt-ud-dev.conllu.gz"), own_idioms=True)
-    assert "take + SBJ + OBJ:care + of" in {verdict.idiom for verdict in verdicts}
+def test_the_stores_own_constructions_are_found_by_their_clauses(store, tmp_path):
+    sentences = random_sentences(161, 300)
+    Corpus(store).ingest(file := save(tmp_path / "in", sentences), language="en")
+    hits = Counter(v.idiom for v in Corpus(store).validate(file, own_idioms=True, method="paper"))
+    assert (
+        hits == {str(p): p.frequency for p in Corpus(store).pvccs() if any(p.slots.values())} != {}
+    )
 
 
+@pytest.mark.slow
 def test_kafka_gives_the_commands_verdict_once(cluster, store, tmp_path):
     asked, direct = uses(7, 40), Corpus(tmp_path / "direct")
+    asked[::2] = [one | {"method": "counts"} for one in asked[::2]]
     direct.ingest(write(tmp_path / "in", uses(6, 80)), language="en")
-    expected = msgspec.to_builtins(direct.validate(write(tmp_path / "asked", asked)))
+    expected = json.loads(msgspec.json.encode(direct.validate(write(tmp_path / "asked", asked))))
     daemons = [cluster.daemon("--language", "en", store=name).ready() for name in ("store", "b")]
     cli("send", tmp_path / "in", "--as-sentences", *cluster.options)
     eventually(lambda: sum(d.metric("records_taken_total") for d in daemons) == 80)

@@ -13,8 +13,9 @@ from tests.support.data import REPOSITORY
 
 IMPORT_EVERYTHING = """
 import importlib, json, pkgutil, verblattice
+LEFT_OUT = "__main__", "idioms.encoder"  # That one needs its extra.
 names = [one.name for one in pkgutil.walk_packages(verblattice.__path__, "verblattice.")]
-print(json.dumps([importlib.import_module(n).__name__ for n in names if "__main__" not in n]))
+print(json.dumps([importlib.import_module(n).__name__ for n in names if not n.endswith(LEFT_OUT)]))
 """
 
 

@@ -48,5 +48,8 @@ def test_an_old_store(store, tmp_path, version):
     )
     assert without_examples(old.entry("take")) == without_examples(new.entry("take"))
     # Format 1 counted a repeated sentence each time, which moves the scores a little.
-    verdicts = [[(v.verdict, v.evidence) for v in one.validate(INPUTS[2])] for one in (old, new)]
+    verdicts = [
+        [(v.verdict, v.evidence) for v in one.validate(INPUTS[2], method="counts")]
+        for one in (old, new)
+    ]
     assert verdicts[0] == verdicts[1] != []

@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from verblattice.api import Corpus, subscribe
+    from verblattice.api import Corpus, subscribe, validate
     from verblattice.errors import VerblatticeError
     from verblattice.kafka.broker import Broker
     from verblattice.records.candidate import Verdict
     from verblattice.records.document import DocumentSummary
     from verblattice.records.entry import Entry, Explanation
-    from verblattice.records.findings import Contrast, Line, Match, Trend
+    from verblattice.records.findings import Contrast, Idiom, Line, Match, Trend
     from verblattice.records.published import Pvcc, Translated, VerbList, Vpc
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "DocumentSummary",
     "Entry",
     "Explanation",
+    "Idiom",
     "Line",
     "Match",
     "Pvcc",
@@ -29,6 +30,7 @@ __all__ = [
     "Verdict",
     "Vpc",
     "subscribe",
+    "validate",
 ]
 
 

@@ -4,10 +4,11 @@ import datetime
 import signal
 import threading
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack, get_args
 
 from verblattice import languages
 from verblattice.consumers.sources import Sources
@@ -18,7 +19,7 @@ from verblattice.records.batch import Kind
 from verblattice.records.candidate import Method, Verdict
 from verblattice.records.document import Description, DocumentSummary
 from verblattice.records.entry import Entry, Explanation
-from verblattice.records.findings import Contrast, Line, Match, Period, Trend
+from verblattice.records.findings import Contrast, Idiom, Line, Match, Period, Trend
 from verblattice.records.limits import MAX_VERTICES
 from verblattice.records.profile import Profile
 from verblattice.records.published import TOP, Pvcc, Translated, VerbList, Vpc
@@ -47,6 +48,18 @@ class Part(TypedDict, total=False):
     where: Where | None
     since: str | int | datetime.date | None
     until: str | int | datetime.date | None
+
+
+class Validation(TypedDict, total=False):
+    """The options of `verblattice validate`."""
+
+    method: Method
+    language: str | None
+    encoder: str | Path | None
+    idioms: str | Path | None
+    own_idioms: bool
+    list_encoding: str
+    parser: str | None
 
 
 class Corpus:
@@ -171,7 +184,7 @@ class Corpus:
         self,
         verb: str | None = None,
         *,
-        method: Method = "default",
+        method: Literal["default", "paper"] = "default",
         group_first: bool = False,
         min_frequency: int = 5,
         known: str | Path | None = None,
@@ -293,35 +306,64 @@ class Corpus:
         with self._store() as store:
             return explanation(store, verb, construction)
 
-    def validate(
-        self,
-        *files: str | Path,
-        method: Method = "default",
-        idioms: str | Path | None = None,
-        own_idioms: bool = False,
-        list_encoding: str = "utf-8",
-        parser: str | None = None,
-    ) -> list[Verdict]:
+    def validate(self, *files: str | Path, **options: Unpack[Validation]) -> list[Verdict]:
         """As `verblattice validate`."""
-        from verblattice.consumers.candidates import candidates_in, matcher
-        from verblattice.consumers.sinks import Summary
-        from verblattice.views.verdicts import Judge
-
-        summary = Summary()
         with self._store() as store:
-            judge, sources = Judge(store), Sources(files, model=parser)
-            finder = matcher(store, idioms, list_encoding) if idioms or own_idioms else None
-            if doubt := judge.caveat():
-                warnings.warn(doubt, stacklevel=2)
-            found = candidates_in(store.about, sources, finder, _warn, summary)
-            verdicts = [verdict for some in found for verdict in judge.verdicts(some, method)]
-        _raise_failures(summary)
-        return verdicts
+            return _validate(store, files, **options)
+
+    def idioms(
+        self, limit: int | None = 50, *, encoder: str | Path | None = None, **part: Unpack[Part]
+    ) -> list[Idiom]:
+        """As `verblattice idioms`."""
+        from verblattice.formats import idiom_models
+        from verblattice.views.idioms import idioms
+
+        with self._store() as store:
+            load = partial(
+                idiom_models.load, store.about.profile.language, Path(encoder) if encoder else None
+            )
+            found = idioms(store, load, Selection.part(**part), limit)
+        return _noted(found.idioms, found.notes)
 
     @contextmanager
     def _store(self) -> Iterator[Store]:
         with _one_at_a_time, Store(self.path) as store:
             yield store
+
+
+def validate(*files: str | Path, **options: Unpack[Validation]) -> list[Verdict]:
+    """As `verblattice validate` with no store."""
+    return _validate(None, files, **options)
+
+
+def _validate(
+    store: Store | None,
+    files: Sequence[str | Path],
+    method: Method = "default",
+    language: str | None = None,
+    encoder: str | Path | None = None,
+    idioms: str | Path | None = None,
+    own_idioms: bool = False,
+    list_encoding: str = "utf-8",
+    parser: str | None = None,
+) -> list[Verdict]:
+    from verblattice.consumers.candidates import about_of, candidates_in, matcher
+    from verblattice.consumers.sinks import Summary
+    from verblattice.formats import idiom_models
+    from verblattice.views.verdicts import Judge
+
+    if method not in get_args(Method):
+        raise VerblatticeError(f"the methods are {', '.join(get_args(Method))}, and not {method!r}")
+    code = (about := about_of(store, language)).profile.language
+    judge = Judge(
+        store, partial(idiom_models.load, code, Path(encoder) if encoder else None), method
+    )
+    finder = matcher(store, code, idioms, list_encoding) if idioms or own_idioms else None
+    summary = _noted(Summary(), judge.notes())
+    found = candidates_in(about, Sources(files, model=parser), finder, _warn, summary)
+    verdicts = [verdict for some in found for verdict in judge.verdicts(some)]
+    _raise_failures(summary)
+    return verdicts
 
 
 def subscribe(

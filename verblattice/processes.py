@@ -72,6 +72,9 @@ class Helper:
         with suppress(ConnectionError):  # `result` reports it.
             self._connection.send((function, arguments))
 
+    def is_done(self) -> bool:
+        return self._connection.poll()
+
     def result(self) -> Any:
         try:
             error, result = self._connection.recv()

@@ -83,7 +83,8 @@ def _write_construction(one: Construction, indent: str, whole: bool) -> None:
     if one.plain < one.frequency:
         uses += f", {one.plain:,} without {', '.join(one.without)}"
     also = "".join(f", or {variant}" for variant in one.variants)
-    write_line(f"{indent}{_bold(one.citation)}{printable(also)}{' (weak)' * one.is_weak}")
+    labels = " (weak)" * one.is_weak + " (fixed)" * one.is_fixed
+    write_line(f"{indent}{_bold(one.citation)}{printable(also)}{labels}")
     details = [
         f"{one.spelling}: {uses}; logDice {one.log_dice:.1f}",
         summaries.usage(one),

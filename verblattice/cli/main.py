@@ -20,6 +20,7 @@ from verblattice.cli import (
     explain,
     export,
     find,
+    idioms,
     ingest,
     lines,
     purge,
@@ -104,7 +105,7 @@ PANELS = {
         serve.serve,
         subscribe.subscribe,
     ),
-    "Idiom or literal?": (validate.validate, validate.candidates),
+    "Idiom or literal?": (validate.validate, validate.candidates, idioms.idioms),
     "Looking after a store": (
         status.status,
         check.check,

@@ -61,6 +61,10 @@ Columns = Annotated[
         "columns", "A vertical file's, as in word,tag,lemma,id,head,deprel.", metavar="A,B,..."
     ),
 ]
+Encoder = Annotated[
+    Path | None,
+    setting("encoder", "A folder with the idiom model, in place of Hugging Face.", metavar="DIR"),
+]
 All = Annotated[bool, Option("--all", help="The whole list, not only its top 20.")]
 Method = Annotated[
     Literal["default", "paper"], Option(help="Our default, or exactly the paper's method.")

@@ -12,6 +12,7 @@ from verblattice.cli.columns import show_update, wants_table
 from verblattice.cli.options import (
     DEFAULT_HTTP,
     Columns,
+    Encoder,
     Encoding,
     Http,
     HttpHosts,
@@ -68,6 +69,7 @@ def run(
     encoding: Encoding = "utf-8",
     parser: Parser = None,
     columns: Columns = None,
+    encoder: Encoder = None,
     output: Annotated[
         Literal["table", "jsonl"] | None,
         setting("output", "Updates, with --watch. Default: a table on a terminal."),
@@ -105,7 +107,10 @@ def run(
         raise typer.BadParameter(
             "with Kafka, give it to `verblattice send`", param_hint="--parser or --columns"
         )
-    settings = Settings(store, counting, http, interval, size_in_bytes(memory), listed(http_hosts))
+    budget, hosts = size_in_bytes(memory), listed(http_hosts)
+    settings = Settings(
+        store, counting, http, interval, budget, hosts, encoder and encoder.resolve()
+    )
     log_format = log_format or logs.default_format()
     logs.configure(log_format)
     from verblattice.daemon import loop

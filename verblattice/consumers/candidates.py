@@ -6,43 +6,49 @@ from pathlib import Path
 
 import xxhash
 
-from verblattice.clauses.fillers import SELF
 from verblattice.consumers.preview import preview
 from verblattice.consumers.sinks import Report, Summary
 from verblattice.consumers.sources import Sources
 from verblattice.errors import VerblatticeError
 from verblattice.formats import word_list
 from verblattice.idioms.matching import Matcher
+from verblattice.idioms.own import OwnMatcher
 from verblattice.languages import language
 from verblattice.records.batch import Kind
 from verblattice.records.candidate import Candidate
 from verblattice.records.intake import Intake, Tally
-from verblattice.records.notation import slot_word
-from verblattice.records.published import Pvcc
+from verblattice.records.profile import Profile
 from verblattice.store import queries
 from verblattice.store.store import About, Store
 
+Finder = Matcher | OwnMatcher
 
-def matcher(store: Store, idioms: str | Path | None, encoding: str = "utf-8") -> Matcher:
+
+def matcher(
+    store: Store | None, code: str | None, idioms: str | Path | None, encoding: str
+) -> Finder:
     """For the idioms in a file, one a line, or else for the store's pVCCs that have fillers."""
-    its_language = language(store.about.profile.language)
     if idioms:
-        return Matcher(word_list.idioms(idioms, its_language, encoding), its_language)
-    pvccs = queries.constructions(store, Kind.PVCC, None, None)
-    return Matcher({str(p): _words_of(p) for p in pvccs if any(p.slots.values())}, its_language)
+        return Matcher(word_list.idioms(idioms, language(code), encoding), language(code))
+    if not store:
+        raise VerblatticeError(
+            "give a list as --idioms, or a --store whose constructions to look for"
+        )
+    return OwnMatcher(queries.constructions(store, Kind.PVCC, None, None), language(code))
 
 
-def _words_of(pvcc: Pvcc) -> list[str]:
-    """In their likely order."""
-    slots = sorted(pvcc.slots.items(), key=lambda slot: (not slot[0].isupper(), not slot[1]))
-    parts = (part for slot, filler in slots for part in (slot_word(slot), filler) if part)
-    return " ".join([pvcc.verb, *(part for part in parts if part != SELF)]).lower().split()
+def about_of(store: Store | None, code: str | None) -> About:
+    """With no store, a text is read as a new one in that language would read it."""
+    asked = Profile.requested(code, None, None, False)
+    if store:
+        store.about.profile.joined(asked, "the store")
+    return store.about if store and (store.about.profile.language or not code) else About("", asked)
 
 
 def candidates_in(
     about: About,
     sources: Sources,
-    finder: Matcher | None,
+    finder: Finder | None,
     report: Report,
     summary: Summary,
 ) -> Iterator[list[Candidate]]:
@@ -58,7 +64,7 @@ def candidates_in(
 
 
 def _candidates(
-    about: About, finder: Matcher | None, intakes: Iterable[Intake], _: Tally
+    about: About, finder: Finder | None, intakes: Iterable[Intake], _: Tally
 ) -> list[Candidate]:
     found = []
     for intake in intakes:

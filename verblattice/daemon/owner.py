@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from verblattice.daemon.answering import Answerer
+from verblattice.daemon.answering import POLL_SECONDS, Answerer
 from verblattice.daemon.follower import FETCH_SIZES, Follower
 from verblattice.daemon.loop import Daemon
 from verblattice.kafka.clients import Transactor
@@ -32,7 +32,8 @@ class Owner(Follower):
             super().close()
 
     def pull(self, timeout: float) -> None:
-        super().pull(0 if self._answerer and self._answerer.is_busy else timeout)
+        is_judging = self._answerer and self._answerer.is_busy
+        super().pull(min(timeout, POLL_SECONDS) if is_judging else timeout)
 
     def publish(self, shard: int, updates: list[Update]) -> None:
         self._transactors[shard].commit(publishing.messages(self._deployment, updates))
@@ -55,7 +56,8 @@ class Owner(Follower):
         if shard in self._published:
             self._worker.take(shard, self._published.pop(shard))
         else:
-            self._answerer = Answerer(self._daemon, self._deployment, self._transactors[shard])
+            answerer = Answerer(self._daemon, self._deployment, self._transactors[shard])
+            self._answerer = self._shard_clients.enter_context(answerer)
 
     def _tend_candidates(self, has_news: bool) -> None:
         if self._answerer:

@@ -17,3 +17,5 @@ class Settings:
     interval: float
     memory: int
     http_hosts: Sequence[str] = ()
+    encoder: Path | None = None
+    """A folder with the model that judges candidates."""

@@ -8,6 +8,7 @@ from verblattice.entries.association import Background, log_dice
 from verblattice.entries.choosing import Choice, Chooser
 from verblattice.entries.citing import citation, variants
 from verblattice.entries.examples import examples
+from verblattice.entries.fixedness import FIXED, fixedness
 from verblattice.entries.gathering import Gatherer
 from verblattice.entries.uses import Use, Uses
 from verblattice.entries.wording import parsed, usage
@@ -81,6 +82,7 @@ def _written(choice: Choice, uses: Uses, gatherer: Gatherer, setting: Setting) -
     own = clauses.survey(choice.own)
     least = 1 if len(choice.own) < FEW else 2
     fillers = {s: own.fillers(s, FILLERS, least) for s, filler in slots.items() if not filler}
+    fixed = fixedness(slots, frequency, frequency / rarest, uses.spread(line.holders), shown)
     return Construction(
         verb,
         slots,
@@ -94,6 +96,8 @@ def _written(choice: Choice, uses: Uses, gatherer: Gatherer, setting: Setting) -
         plain=clauses.frequency(choice.plain),
         is_weak=choice.is_weak,
         usage=usage(slots, shown),
+        fixedness=fixed,
+        is_fixed=fixed >= FIXED and not choice.is_weak,
         share=round(frequency / clauses.total, 4),
         log_dice=round(float(log_dice(frequency, clauses.total, rarest)), 2),
         alternatives={

@@ -1,9 +1,11 @@
 """Finding candidates: an idiom's words in a tagged sentence, in any inflection and with gaps."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 from itertools import islice, pairwise, product
 
+from verblattice.idioms.links import Links
 from verblattice.languages import Language
 from verblattice.records.candidate import MAX_PHRASE_WORDS, Candidate, Words
 from verblattice.records.sentence import Sentence
@@ -19,7 +21,7 @@ class Matcher:
     def __init__(self, idioms: Mapping[str, list[str]], language: Language) -> None:
         """Each idiom has a name, and its words in lower case."""
         self._verb_gap = FREE_ORDER_GAP if language.fuses_particles else GAP
-        self._listed = len(idioms)
+        self._listed, self._language = len(idioms), language
         self._by_word: dict[str, list[tuple[str, list[str]]]] = defaultdict(list)
         optional = language.placeholders | language.articles
         for name, words in idioms.items():
@@ -38,8 +40,6 @@ class Matcher:
     def why_none(self) -> str:
         """For when a text has none of them."""
         usable = [pair for found in self._by_word.values() for pair in found]
-        if not self._listed:
-            return "The store has no pVCC with a filler yet, so there is nothing to look for."
         if not usable:
             return (
                 f"None of the list's {self._listed:,} lines can be looked for: each must be one "
@@ -57,21 +57,30 @@ class Matcher:
             plurals = self._inflected.get(lemma, ()) if sentence.upos[word] == "NOUN" else ()
             for spelling in dict.fromkeys((lemma, form.lower(), *sorted(plurals))):
                 places[spelling].append(word)
-        found = 0
+        found, tree = 0, cache(partial(Links, sentence, self._language))
         for idiom, words in (
             pair for spelling in places for pair in self._by_word.get(spelling, ())
         ):
             if all(word in places for word in words):
                 tries = islice(product(*(places[word] for word in words)), MAX_TRIES)
-                fitting = [choice for choice in tries if self._fits(choice, sentence)]
-                if fitting:
+                if fitting := [
+                    choice for choice in tries if self._fits(choice, words, sentence, tree)
+                ]:
                     found += 1
                     span = sorted(min(fitting, key=lambda choice: max(choice) - min(choice)))
                     whole = Words(sentence.forms, sentence.lemmas, sentence.upos)
                     yield Candidate(f"{name}#{found}", idiom, span, whole)
 
-    def _fits(self, choice: tuple[int, ...], sentence: Sentence) -> bool:
-        """The other words keep their order. A verb may stand on either side, as in a passive."""
+    def _fits(
+        self,
+        choice: tuple[int, ...],
+        words: list[str],
+        sentence: Sentence,
+        tree: Callable[[], Links],
+    ) -> bool:
+        """With no tree, the verb may stand on either side, and the other words keep their order."""
+        if sentence.heads:
+            return len(set(choice)) == len(choice) and tree().hold(choice, words)
         rest = [word for word in choice if sentence.upos[word] not in ("VERB", "AUX")]
         return (
             len(set(choice)) == len(choice)

@@ -1,4 +1,4 @@
-"""The default method: how a use compares with the phrase's other uses.
+"""The counting method: how a use compares with the phrase's other uses.
 
 Most uses of an idiom are idiomatic, and those are alike. So each cue is measured against its mean
 and spread over the stored uses, and a use that stands out on the literal side is literal.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import compress
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 import msgspec
 from msgspec import Meta, Struct
@@ -12,7 +12,8 @@ from verblattice.records.clause import Source
 from verblattice.records.limits import MAX_SENTENCE_WORDS
 from verblattice.records.sentence import EMPTY, SentenceRecord, Token
 
-Method = Literal["default", "paper"]
+Method = Literal["default", "encoder", "counts", "paper"]
+"""The default is the encoder, if that is installed, and else the counts."""
 
 MAX_PHRASE_WORDS = 30
 CONTENT = frozenset(("VERB", "NOUN", "ADJ"))
@@ -40,11 +41,13 @@ class Candidate(Struct, array_like=True, gc=False):
     span: list[int]
     """The phrase's words, counted from 0, in order."""
     words: Words
-    method: Method | None = None
+    method: str | None = None
+    """The ledger may hold one that only a later release knows."""
 
     def wire(self) -> "CandidateRecord":
         tokens = list(map(Token, self.words.forms, self.words.lemmas, self.words.upos))
-        return CandidateRecord(self.id, self.idiom, self.span, tokens, self.method)
+        method = cast(Method | None, self.method)
+        return CandidateRecord(self.id, self.idiom, self.span, tokens, method)
 
 
 class CandidateRecord(Struct, omit_defaults=True, gc=False):
@@ -74,12 +77,16 @@ class Verdict(Struct, gc=False):
     idiom: str
     verdict: Literal["idiomatic", "literal"]
     score: float
-    """From 0 to 1, and over a half for an idiom. It ranks; it is not a probability."""
-    method: Method
+    """Over a half for an idiom. But for the paper's, it is a probability."""
+    method: str
+    """The one that was used."""
     parts: dict[str, float]
     evidence: int
     """The stored sentences that it rests on."""
     enough_evidence: bool
+    text: str = ""
+    marks: list[tuple[int, int]] = []
+    """The words that the phrase stands among, and where its own are."""
 
 
 decode_words = msgspec.msgpack.Decoder(Words).decode

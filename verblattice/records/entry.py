@@ -59,6 +59,9 @@ class Construction(Struct):
     """Its uses that have none of those."""
     is_weak: bool = False
     usage: Usage | None = None
+    fixedness: float = 0
+    """From 0 to 1, by the counts and the wording."""
+    is_fixed: bool = False
     share: float = 0
     """Of the verb's clauses."""
     log_dice: float = 0

@@ -1,10 +1,11 @@
-"""The answers of `lines`, `find`, `compare` and `trends`, as users get them."""
+"""The answers of `lines`, `find`, `compare`, `trends` and `idioms`, as users get them."""
 
 from typing import Literal
 
 from msgspec import Struct
 
 from verblattice.records.batch import Span
+from verblattice.records.entry import Citation
 from verblattice.records.notation import Slots
 from verblattice.records.published import Pvcc
 
@@ -65,3 +66,14 @@ class Trend(Pvcc):
     documents: int
     score: float
     periods: list[Point]
+
+
+class Idiom(Pvcc):
+    citation: str
+    documents: int
+    fixedness: float
+    figurativeness: float | None
+    """The mean score of some of its uses. None without the encoder."""
+    score: float
+    """The geometric mean of the two."""
+    example: Citation | None

@@ -27,7 +27,7 @@ DEFINITION_TYPES = {
     "fillers": "The typical ones of each free slot, with their frequencies",
     "variants": "Other citation forms",
 }
-WEAK = "weak"
+WEAK, FIXED = "weak", "fixed"
 
 
 def resource(entries: Iterable[Entry], language: str | None) -> Iterator[bytes]:
@@ -35,7 +35,10 @@ def resource(entries: Iterable[Entry], language: str | None) -> Iterator[bytes]:
     head = {
         "langCode": language or UNDETERMINED,
         "partOfSpeechTags": [{"tag": "verb"}],
-        "labelTags": [{"tag": WEAK, "description": "The corpus gives little evidence for it"}],
+        "labelTags": [
+            {"tag": WEAK, "description": "The corpus gives little evidence for it"},
+            {"tag": FIXED, "description": "A fixed expression"},
+        ],
         "definitionTypeTags": [{"tag": t, "description": d} for t, d in DEFINITION_TYPES.items()],
     }
     yield msgspec.json.encode(head)[:-1] + b',"entries":['
@@ -69,7 +72,7 @@ def _sense(construction: Construction) -> Node:
     found = _translations(construction.translations)
     return found | {
         "indicator": construction.citation,
-        "labels": [WEAK] if construction.is_weak else [],
+        "labels": [WEAK] * construction.is_weak + [FIXED] * construction.is_fixed,
         "definitions": definitions,
         "examples": [*map(_example, construction.examples), *found["examples"]],
     }

@@ -12,7 +12,7 @@ from verblattice.languages import language
 from verblattice.lattice.lattice import Lattice
 from verblattice.records import notation
 from verblattice.records.batch import Example, Kind, decode_example
-from verblattice.records.entry import Entry, Explanation
+from verblattice.records.entry import Construction, Entry, Explanation
 from verblattice.records.published import TOP, ranked
 from verblattice.records.selection import EVERYTHING, Selection
 from verblattice.store import queries, shard_leases
@@ -83,19 +83,23 @@ def _notes(store: Store, key: VerbKey) -> list[str]:
     return list(queries.caveats(store, Kind.PVCC, key.verb, if_empty=False))
 
 
-def _entry(scope: Scope, key: VerbKey, limit: int) -> Entry:
-    about, uses, edition = scope.store.about, scope.uses(key), scope.state(key).ranked
-    listed = scope.listed(key)
+def lines_of(scope: Scope, key: VerbKey, limit: int) -> tuple[list[Construction], int]:
+    """The best lines of a verb's entry, and the number of the others."""
+    about = scope.store.about
     setting = Setting(
         scope.index(),
         language(about.profile.language or "en"),
         about.thresholds.stay,
         example_reader(scope, key.shard),
         cache(scope.document_id),
-        listed,
+        scope.listed(key),
     )
-    constructions, more = draft(uses, setting, limit)
-    found = Entry(key.verb, uses.clauses.total, constructions, more, len(listed))
+    return draft(scope.uses(key), setting, limit)
+
+
+def _entry(scope: Scope, key: VerbKey, limit: int) -> Entry:
+    edition, total = scope.state(key).ranked, scope.uses(key).clauses.total
+    found = Entry(key.verb, total, *lines_of(scope, key, limit), len(scope.listed(key)))
     found.vpcs, found.revision = vpcs_of(scope, key.verb), edition.revision if edition else 0
     _add_translations(scope, key._replace(kind=Kind.TRANSLATION), found, limit)
     return found

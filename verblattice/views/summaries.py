@@ -69,7 +69,10 @@ SHEET: dict[str, Callable[[Construction], object]] = {
     "fillers": fillers,
     "example": _example(0, lambda example: marked(example.text, example.marks)),
     "source": _example(0, attrgetter("source")),
-    **{name: attrgetter(name) for name in ("citation", "documents", "plain", "is_weak")},
+    **{
+        name: attrgetter(name)
+        for name in ("citation", "documents", "plain", "is_weak", "fixedness")
+    },
     "without": lambda construction: ", ".join(construction.without),
     "variants": lambda construction: "; ".join(construction.variants),
     "usage": usage,

@@ -7,7 +7,6 @@ from verblattice.clauses.headwords import splits
 from verblattice.languages import language
 from verblattice.particles.translations import MIN_FREQUENCY
 from verblattice.records.batch import Kind
-from verblattice.records.candidate import Method
 from verblattice.records.published import Vpc, ranked
 from verblattice.records.selection import EVERYTHING, Selection
 from verblattice.store import queries
@@ -23,7 +22,7 @@ def vpcs(
     store: Store,
     typed: str | None,
     limit: int | None = None,
-    method: Method = "default",
+    method: str = "default",
     group_first: bool = False,
     min_frequency: int = MIN_FREQUENCY,
     known: set[str] | None = None,

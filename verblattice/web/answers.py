@@ -2,8 +2,10 @@
 
 import heapq
 import logging
+import os
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -25,6 +27,7 @@ from verblattice.web.parameters import Query
 logger = logging.getLogger(__name__)
 
 LISTED_VERBS = 40
+ENCODER_VARIABLE = "VERBLATTICE_ENCODER"
 SLOW_SECONDS, KEPT_BYTES = 0.1, 2**24
 
 _kept: dict[object, bytes] = {}
@@ -146,6 +149,17 @@ def _translate(store: Store, query: Query) -> object:
     return translate(store, *asked, query.part(), query.limit())
 
 
+def _idioms(store: Store, query: Query) -> object:
+    from verblattice.formats import idiom_models
+    from verblattice.views.idioms import idioms
+
+    folder = os.environ.get(ENCODER_VARIABLE)
+    load = partial(
+        idiom_models.load, store.about.profile.language, Path(folder) if folder else None
+    )
+    return idioms(store, load, query.part(), query.limit())
+
+
 def _pvcc(store: Store, query: Query) -> object:
     verb, limit = known_key(store, query.text("verb")).verb, None if query.several("all") else TOP
     found, notes = pvccs(store, verb, limit, query.part())
@@ -183,6 +197,7 @@ QUESTIONS = {
     "compare": Question(_compare, "corpus"),
     "trends": Question(_trends, "corpus"),
     "translate": Question(_translate, "verb"),
+    "idioms": Question(_idioms, "corpus"),
     "pvcc": Question(_pvcc, "lookup"),
     "vpc": Question(_vpc, "lookup"),
     "changes": Question(_changes, "lookup"),
