@@ -134,17 +134,22 @@ def test_with_a_tree_the_words_must_make_one_phrase(tmp_path):
         "subject": "bucket/NOUN/2/nsubj kicked=kick/VERB/0/root",
         "apart": "kick/VERB/0/root and/CCONJ/3/cc fill/VERB/1/conj it/PRON/3/obj "
         "by/ADP/6/case bucket/NOUN/3/obl",
+        "open": "keep/VERB/0/root eye/NOUN/1/obj on/ADP/4/case goat/NOUN/1/obl",
+        "nested": "keep/VERB/0/root eye/NOUN/1/obj on/ADP/4/case goat/NOUN/2/nmod",
+        "turned": "insist/VERB/0/root on/SCONJ/3/mark keep/VERB/1/advcl eye/NOUN/3/obj",
     }
     (tmp_path / "text").write_text(
         "".join(f"# sent_id = {k}\n{conllu(s)}" for k, s in sentences.items())
     )
-    (tmp_path / "idioms").write_text("kick the bucket\n")
+    (tmp_path / "idioms").write_text("kick the bucket\nkeep an eye on\n")
     found = cli(
         "candidates", tmp_path / "text", "--idioms", tmp_path / "idioms", "--language", "en"
     )
     assert [json.loads(line)["id"] for line in found.stdout.splitlines()] == [
         "passive#1",
         "relative#1",
+        "open#1",
+        "nested#1",
     ]
 
 

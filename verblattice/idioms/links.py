@@ -17,9 +17,18 @@ class Links:
         self._neighbours = defaultdict[int, set[int]](set)
         self._subjects = set[tuple[int, int]]()
         pairs = list(enumerate(self._tree.heads))
+        self._markers = {
+            word: head
+            for head in range(len(pairs))
+            for relation in ("case", "mark")
+            for word in self._tree.dependents(head, relation)
+        }
+        # An idiom may end in an adposition, or in *to*, whose own head is then any word.
+        pairs += [(word, self._tree.heads[head]) for word, head in self._markers.items()]
         for _, frame in with_frames(sentence, language, Counter()):
             own = {slot: e.word for slot, e in frame.elements.items() if e.word is not None}
             pairs += ((word, frame.verb) for word in own.values())
+            pairs += ((word, frame.verb) for e in frame.elements.values() for word in e.markers)
             if "SBJ" in own:
                 self._subjects.add((own["SBJ"], frame.verb))
         for word, head in pairs:
@@ -33,6 +42,11 @@ class Links:
             reached.add(word := waiting.pop())
             waiting += self._neighbours[word].intersection(choice) - reached
         if len(reached) < len(choice):
+            return False
+        # Not *of taking care*, for *take care of*.
+        place = {word: number for number, word in enumerate(choice)}
+        marked = ((word, head) for word in choice if (head := self._markers.get(word, -1)) in place)
+        if any((word < head) != (place[word] < place[head]) for word, head in marked):
             return False
         # Not *kicked it into buckets*, nor *the bucket kicked*.
         free = {*spelt, *(self._language.object_markers or ())}
