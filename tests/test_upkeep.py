@@ -16,7 +16,7 @@ from verblattice.pipeline import carrying
 from verblattice.records import building
 from verblattice.records.rows import Row, Rows
 from verblattice.store.store import Store
-from verblattice.views.verdicts import Judge
+from verblattice.views.verdicts import Counted
 
 CLAUSES = random_clauses(51, 2000)
 
@@ -110,5 +110,5 @@ def test_a_store_is_carried_exactly_once(cluster, store, tmp_path, monkeypatch):
     cluster.daemon(store="new")
     cluster.await_lists(oracle_lists(clauses + clauses_of_c))
     with Store(tmp_path / "new") as new:
-        assert eventually(lambda: Judge(new).moment.sentences == 307)
+        assert eventually(lambda: Counted(new).moment.sentences == 307)
     eventually(lambda: as_vpc_lists(cluster.view("vpc.entries")) == recount([f for _, f in pairs]))
