@@ -13,8 +13,8 @@ test: .venv/tools
 test-slow: .venv/tools
 	$(BIN)/pytest --numprocesses 2 -m slow
 
-# spaCy's, for the tests of raw text. Its own command fetches them where conda-forge's are not at hand.
-models: .venv/models
+# What some tests need and pip does not have: spaCy's models, and axe-core.
+models: .venv/models .venv/axe
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -35,6 +35,11 @@ bench: .venv/tools
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e '.[dev]'
 	@touch $@
 
+.venv/axe: .venv/tools
+	npm install --silent --no-audit --no-fund --ignore-scripts --no-package-lock --prefix $@ axe-core@4.14.1
+	@touch $@
+
+# spaCy's own command fetches them where conda-forge's are not at hand.
 .venv/models: .venv/tools
 ifneq ($(shell command -v micromamba),)
 	micromamba create --quiet --yes --no-deps -c conda-forge -p "$(CURDIR)/.venv/spacy" $(MODELS:%=spacy-model-%)

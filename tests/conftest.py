@@ -9,6 +9,7 @@ os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
 for variable in [name for name in os.environ if name.startswith("VERBLATTICE_")]:
     del os.environ[variable]
 
+from tests.support import page as pages  # noqa: E402
 from tests.support.cluster import Cluster, LocalKafka  # noqa: E402
 from tests.support.data import shared  # noqa: E402
 from tests.support.logged import logged, withdrawn  # noqa: E402
@@ -68,3 +69,24 @@ def ewt(tmp_path_factory):
     corpus = Corpus(tmp_path_factory.mktemp("ewt"))
     corpus.ingest(*sorted(shared("ud").glob("en_ewt-*")), language="en")
     return corpus
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """A server on the page's corpus. Nothing may change its store."""
+    folder = tmp_path_factory.mktemp("site")
+    pages.fill(folder / "store", folder)
+    with Daemons(folder) as started:
+        yield pages.serve(started, folder / "store")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with pages.chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def page(browser):
+    with pages.watched_page(browser) as opened:
+        yield opened

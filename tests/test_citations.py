@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.trees import conllu
-from verblattice import Corpus
+from verblattice import Corpus, VerblatticeError
 
 SUBJECT = "They/PRON/2/nsubj "
 TAKE = SUBJECT + "took=take/VERB/0/root "
@@ -35,6 +35,10 @@ CASES = {
     "lose one's temper": (
         "en",
         SUBJECT + "lost=lose/VERB/0/root their/PRON/4/nmod:poss temper/NOUN/2/obj",
+    ),
+    "catch one's eye": (
+        "en",
+        SUBJECT + "catch/VERB/0/root Ann/PROPN/5/nmod:poss 's/PART/3/case eye/NOUN/2/obj",
     ),
     "ask questions": (
         "en",
@@ -91,6 +95,13 @@ def test_a_line_splits_where_its_uses_do(store, tmp_path):
     assert all(" of " not in example.text for example in lines["take place"].examples)
 
 
+def test_the_usual_wording_comes_before_an_example_that_reads_better(store, tmp_path):
+    clumsy = "they/PRON/2/nsubj took=take/VERB/0/root place/NOUN/2/obj"
+    uses = (clumsy + " (/PUNCT/2/punct", 9), (TAKE + "the/DET/4/det place/NOUN/2/obj", 2)
+    examples = cited(corpus_of(store, tmp_path, "en", *uses), "take")["take place"].examples
+    assert ["took place" in example.text for example in examples] == [True] * 3
+
+
 def test_usage_and_who_or_what(store, tmp_path):
     pay = SUBJECT + "pay/VERB/0/root {}attention/NOUN/2/obj to/ADP/{}/case {}/PRON/2/obl"
     uses = [
@@ -137,3 +148,9 @@ def test_a_verb_as_people_type_it(store, tmp_path, language, sentence, typed, ve
     for spelling in typed:
         assert corpus.entry(spelling).verb == corpus.explain(spelling, "SBJ").verb == verb
         assert len(corpus.lines(spelling)) == 3
+
+
+def test_a_form_that_the_corpus_lacks_is_near_to_one_that_it_has(store, tmp_path):
+    corpus = corpus_of(store, tmp_path, "de", ("Sie/PRON/2/nsubj nahmen=nehmen/VERB/0/root", 3))
+    with pytest.raises(VerblatticeError, match="Near matches: nehmen"):
+        corpus.entry("nahm")

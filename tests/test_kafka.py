@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import msgpack
+import pytest
 from kafka.admin import ConfigResource
 
 from tests.support.data import as_lists, oracle_lists, random_clauses, shared, write
@@ -76,6 +77,7 @@ def test_bad_records_become_dead_letters(cluster):
     ) == len(oracle_lists(good))
 
 
+@pytest.mark.slow
 def test_an_interrupted_send_is_simply_run_again(cluster, tmp_path, store):
     clauses = random_clauses(13, 2000)
     padded = [clause | {"note": "x" * 20_000} for clause in clauses]

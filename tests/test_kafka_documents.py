@@ -92,6 +92,7 @@ def test_a_bad_day_of_a_topic_can_be_taken_out(cluster):
     cluster.await_lists(oracle_lists(CLAUSES[200:] + clauses_of(A)))
 
 
+@pytest.mark.slow
 def test_files_are_sent_corrected_replaced_and_removed(cluster, store, tmp_path):
     def send(*arguments):
         return cli("send", *arguments, *cluster.options).stderr

@@ -189,6 +189,7 @@ def test_known_marks_what_a_dictionary_lacks(store, tmp_path):
     assert "NEW" in cli("vpc", "pick", "--store", store, "--known", tmp_path / "known").stdout
 
 
+@pytest.mark.slow
 def test_through_kafka_with_a_kill(cluster, tmp_path):
     pairs = [record for record, _ in random_pairs(9, 1200)]
     Corpus(tmp_path / "direct").ingest(write(tmp_path / "all", pairs), language="en")

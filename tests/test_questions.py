@@ -146,6 +146,20 @@ def test_find_is_exact_through_merges_of_the_index(store, tmp_path, monkeypatch)
     cli("check", "--store", store)
 
 
+def test_find_puts_single_uses_last(store, tmp_path):
+    uses = [
+        ("defer", "decision", 1),
+        ("make", "decision", 2),
+        ("make", "tea", 50),
+        ("see", "x", 99),
+    ]
+    clauses = [{"verb": verb, "slots": {"OBJ": noun}, "count": n} for verb, noun, n in uses]
+    Corpus(store).ingest(write(tmp_path / "in", clauses))
+    make, defer = Corpus(store).find("decision")
+    assert (make.verb, defer.verb) == ("make", "defer")
+    assert make.keyness < defer.keyness
+
+
 def test_compare(corpus):
     news, fiction = clauses_of(PARTS["a"][0], PARTS["c"][0]), clauses_of(PARTS["b"][0])
     found = corpus.compare(where={"genre": "news"}, against={"genre": "fiction"}, limit=None)

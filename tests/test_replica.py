@@ -36,6 +36,7 @@ def test_every_reading_command_answers_as_on_one_store_of_the_whole(cluster, tmp
         cli(*command, "--store", replica)
 
 
+@pytest.mark.slow
 def test_it_has_every_verb_and_publishes_nothing(cluster, tmp_path):
     replica, store = cluster.replica(), tmp_path / "replica"
     eventually(lambda: "waiting for a daemon" in get(f"{replica.url}/readyz")[1])

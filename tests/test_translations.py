@@ -177,6 +177,7 @@ def test_any_history_gives_the_translations_of_what_is_left(store, tmp_path, mon
     assert records("translate", "despegar", "--from", "es", "--store", store)
 
 
+@pytest.mark.slow
 def test_through_kafka_with_a_kill_and_a_withdrawal(cluster, tmp_path):
     store = tmp_path / "direct"
     files = [write(tmp_path / str(n), random_part(n)) for n in range(3)]

@@ -10,7 +10,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, TypeVar, Unpack, get_args
 
-from verblattice import languages
 from verblattice.consumers.sources import Sources
 from verblattice.errors import VerblatticeError
 from verblattice.kafka.broker import Broker
@@ -120,7 +119,8 @@ class Corpus:
     def documents(self, where: Where | None = None) -> list[DocumentSummary]:
         """As `verblattice documents`. `where` is like `{"genre": "news"}`."""
         with self._store() as store:
-            return _noted(*listed(store, where or {}))
+            found = listed(store, Selection(where=where or {}))
+        return _noted(found.documents, found.notes)
 
     def remove(
         self,
@@ -196,10 +196,7 @@ class Corpus:
         from verblattice.views.vpcs import vpcs
 
         with self._store() as store:
-            its_language, selection = (
-                languages.language(store.about.profile.language),
-                Selection.part(**part),
-            )
+            its_language, selection = store.language, Selection.part(**part)
             listed = known_vpcs(known, its_language, list_encoding) if known else None
             return _noted(
                 *vpcs(store, verb, None, method, group_first, min_frequency, listed, selection)
@@ -299,12 +296,12 @@ class Corpus:
             with Path(file).open("wb") as out:
                 out.writelines(_noted(*found))
 
-    def explain(self, verb: str, construction: str) -> Explanation:
+    def explain(self, verb: str, construction: str, **part: Unpack[Part]) -> Explanation:
         """As `verblattice explain`."""
         from verblattice.views.entries import explanation
 
         with self._store() as store:
-            return explanation(store, verb, construction)
+            return explanation(store, verb, construction, Selection.part(**part))
 
     def validate(self, *files: str | Path, **options: Unpack[Validation]) -> list[Verdict]:
         """As `verblattice validate`."""

@@ -79,7 +79,9 @@ class Helper:
         try:
             error, result = self._connection.recv()
         except (EOFError, ConnectionError):
-            raise ChildProcessError("a helper process died; is memory short?") from None
+            status = self._process.wait()
+            cause = "; is memory short?" if status == -signal.SIGKILL else f", with status {status}"
+            raise ChildProcessError(f"a helper process died{cause}") from None
         if error:
             raise error
         return result

@@ -27,15 +27,19 @@ _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 CRASHING = str(Path(__file__).parent / "crashing")
 
 
+def lacking(what):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
+
+
 def require(*programs):
     for program in programs:
         if not shutil.which(program):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {program} on the PATH")
+            lacking(f"needs {program} on the PATH")
 
 
 def require_model(name):
     if not find_spec(name):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {name}: run `make models`")
+        lacking(f"needs {name}: run `make models`")
     return f"spacy:{name}"
 
 

@@ -2,19 +2,12 @@ from typing import Annotated
 
 from typer import Option
 
-from verblattice.cli.columns import figures
 from verblattice.cli.options import Output, StorePath, Verb, including, limit_options, part_options
-from verblattice.cli.output import Column, counted, say, show
+from verblattice.cli.output import counted, say, show
 from verblattice.records.selection import Selection, read_pairs
+from verblattice.views import sheets
+from verblattice.views.sheets import Column
 
-FIGURES = (
-    "frequency",
-    "per_million",
-    "against_frequency",
-    "against_per_million",
-    "log_ratio",
-    "keyness",
-)
 HEADINGS = ("construction", "f", "a million", "against: f", "a million", "log ratio", "keyness")
 
 
@@ -46,10 +39,6 @@ def compare(
     )
     for note in (", against ".join(sides) + ".", *found.notes):
         say(note)
-    table = [
-        Column(name, column.value)
-        for name, column in zip(HEADINGS, figures(*FIGURES)[0], strict=True)
-    ]
-    show(
-        found.contrasts, output, table, figures(*FIGURES, "documents", "against_documents")[1], True
-    )
+    headed = zip(HEADINGS, sheets.CONTRASTS[1:], strict=False)
+    table = [Column(name, column.value) for name, column in headed]
+    show(found.contrasts, output, table, sheets.CONTRASTS, with_header=True)

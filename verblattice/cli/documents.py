@@ -1,11 +1,11 @@
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from verblattice.cli.options import Output, StorePath, Where
-from verblattice.cli.output import Column, say, show
+from verblattice.cli.output import say, show
 from verblattice.records.document import DocumentSummary
-from verblattice.records.selection import read_pairs
+from verblattice.records.selection import Selection, read_pairs
+from verblattice.views import sheets
+from verblattice.views.sheets import Column, fields
 
 SHORT_VALUE = 30
 """A table shows only the metadata that is no longer than this."""
@@ -17,39 +17,20 @@ def documents(store: StorePath, where: Where = None, output: Output = "table") -
     from verblattice.views.documents import listed
 
     with Store(store) as opened:
-        found, notes = listed(opened, read_pairs(where or (), "--where"))
-    for note in notes:
+        found = listed(opened, Selection(where=read_pairs(where or (), "--where")))
+    for note in found.notes:
         say(note)
-    show_documents(found, output)
+    show_documents(found.documents, output)
 
 
 def show_documents(found: list[DocumentSummary], output: str) -> None:
-    """A sheet has a column for each name in the metadata."""
-    here = f"{Path.cwd()}/"
-    counts = [Column(name, _count(name)) for name in ("sentences", "clauses")]
+    here, has_counts = f"{Path.cwd()}/", any(one.clauses is not None for one in found)
     table = [
         Column("id", lambda document: document.id.removeprefix(here)),
-        Column("date", lambda document: document.date),
-        *(counts if any(one.clauses is not None for one in found) else ()),
+        *fields("date", *("sentences", "clauses") * has_counts),
         Column("meta", _brief),
     ]
-    names = sorted({name for document in found for name in document.meta})
-    sheet = [
-        Column("id", lambda document: document.id),
-        Column("file", lambda document: document.file or ""),
-        table[1],
-        *counts,
-        *(Column(f"meta::{name}", partial(_value, name)) for name in names),
-    ]
-    show(found, output, table, sheet, with_header=True)
-
-
-def _count(name: str) -> Callable[[DocumentSummary], object]:
-    return lambda document: "" if (count := getattr(document, name)) is None else count
-
-
-def _value(name: str, document: DocumentSummary) -> str:
-    return document.meta.get(name, "")
+    show(found, output, table, sheets.for_documents(found), with_header=True)
 
 
 def _brief(document: DocumentSummary) -> str:

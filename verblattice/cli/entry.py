@@ -6,12 +6,12 @@ from typer import Argument, Option
 
 from verblattice.cli.columns import TABLES
 from verblattice.cli.options import Output, StorePath, including, part_options
-from verblattice.cli.output import Column, counted, say, show, write_json, write_line, write_table
+from verblattice.cli.output import counted, say, show, write_json, write_line, write_table
 from verblattice.records.batch import Kind
 from verblattice.records.entry import Construction, Entry
 from verblattice.records.selection import Selection
 from verblattice.terminal import printable
-from verblattice.views import summaries
+from verblattice.views import sheets, summaries
 
 BRIEF_CONSTRUCTIONS, BRIEF_HEADWORDS, BRIEF_PHRASAL, BRIEF_EXAMPLES = 15, 6, 2, 2
 
@@ -35,8 +35,7 @@ def entry(
     if output == "jsonl":
         write_json([found])
     elif output == "tsv":
-        sheet = [Column(*pair) for pair in summaries.SHEET.items()]
-        show((c for one in (found, *found.phrasal) for c in one.constructions), output, (), sheet)
+        show(sheets.entry_rows(found), output, (), sheets.ENTRY)
     else:
         _write_entry(found, whole)
 

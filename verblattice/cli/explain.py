@@ -2,23 +2,26 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from verblattice.cli.options import StorePath
+from verblattice.cli.options import StorePath, including, part_options
 from verblattice.cli.output import say, write_json, write_line, write_table
+from verblattice.records.selection import Selection
 from verblattice.terminal import printable
 
 
+@including(part=part_options)
 def explain(
     verb: Annotated[str, Argument(metavar="VERB")],
     construction: Annotated[str, Argument(metavar="CONSTRUCTION", help="As in 'OBJ:part + in'.")],
     store: StorePath,
+    part: Selection,
     output: Annotated[Literal["table", "jsonl"], Option(help="How to print it.")] = "table",
 ) -> None:
-    """Show why a construction is, or is not, in the list: its neighbours, and the walk from it."""
+    """Show why a construction is, or is not, listed: its neighbours, and the walk from it."""
     from verblattice.store.store import Store
     from verblattice.views.entries import explanation
 
     with Store(store) as opened:
-        found = explanation(opened, verb, construction)
+        found = explanation(opened, verb, construction, part)
     for note in found.notes:
         say(note)
     if output == "jsonl":
@@ -27,6 +30,7 @@ def explain(
     first = found.walk[0]
     write_line(printable(f"{first.spelling}   f = {first.frequency:,}, length {first.length}"))
     write_line(printable(found.answer))
+    write_line(printable(found.in_entry))
     for title, neighbours in (("One element longer", first.upper), ("One shorter", first.lower)):
         if neighbours:
             write_line(f"\n{title}")

@@ -2,10 +2,10 @@ from typing import Annotated
 
 from typer import Argument
 
-from verblattice.cli.columns import figures
 from verblattice.cli.options import Output, StorePath, including, limit_options, part_options
 from verblattice.cli.output import say, show
 from verblattice.records.selection import Selection
+from verblattice.views import sheets
 
 
 @including(part=part_options, limit=limit_options)
@@ -26,6 +26,6 @@ def find(
         found = find(opened, query, part, limit)
     for note in found.notes:
         say(note)
-    shown = show(found.matches, output, *figures("frequency", "share", "log_dice", "keyness"), True)
+    shown = show(found.matches, output, sheets.MATCHES[1:], sheets.MATCHES, True)
     if shown < found.total:
         say(f"The first {shown:,} of {found.total:,}. See --all.")

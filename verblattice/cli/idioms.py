@@ -1,6 +1,5 @@
 from functools import partial
 
-from verblattice.cli.columns import figures
 from verblattice.cli.options import (
     Encoder,
     Output,
@@ -9,16 +8,9 @@ from verblattice.cli.options import (
     limit_options,
     part_options,
 )
-from verblattice.cli.output import Column, say, show
+from verblattice.cli.output import say, show
 from verblattice.records.selection import Selection
-from verblattice.views.summaries import marked
-
-FIGURATIVENESS = Column(
-    "figurativeness", lambda one: "" if one.figurativeness is None else one.figurativeness
-)
-EXAMPLE = Column(
-    "example", lambda one: marked(one.example.text, one.example.marks) if one.example else ""
-)
+from verblattice.views import sheets
 
 
 @including(part=part_options, limit=limit_options)
@@ -40,7 +32,4 @@ def idioms(
         )
     for note in found.notes:
         say(note)
-    table, sheet = figures("citation", "frequency", "documents", "score", "fixedness")
-    show(
-        found.idioms, output, [*table[1:], FIGURATIVENESS], [*sheet, FIGURATIVENESS, EXAMPLE], True
-    )
+    show(found.idioms, output, sheets.IDIOMS[2:-1], sheets.IDIOMS, with_header=True)

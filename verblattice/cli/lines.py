@@ -4,12 +4,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from verblattice.cli.options import Output, StorePath, including, limit_options, part_options
-from verblattice.cli.output import Column, say, show, write_line
+from verblattice.cli.output import say, show, write_line
 from verblattice.records.findings import Line
 from verblattice.records.notation import spell
 from verblattice.records.selection import Selection
 from verblattice.terminal import printable
-from verblattice.views.summaries import marked
+from verblattice.views import sheets
+from verblattice.views.sheets import in_context
 
 NARROWEST, SOURCE_WIDTH = 100, 24
 
@@ -43,34 +44,18 @@ def lines(
             for line in found.lines:
                 _write_in_context(line, found.verb)
         else:
-            clause = Column("clause", lambda line: spell(found.verb, line.slots))
-            show(found.lines, output, (), (*SHEET, clause))
+            show(found.lines, output, (), sheets.for_lines(found.verb))
     if limit and offset + limit < found.total:
         shown = f"Lines {offset + 1:,} to {offset + limit:,} of {found.total:,}"
         say(f"{shown}. See --page {page + 1}, or --all.")
-
-
-def _parts(line: Line) -> tuple[str, str, str]:
-    """What stands before the verb, the verb, and what stands after it."""
-    text, (start, end) = line.text or "", line.keyword or (0, 0)
-    return marked(text, line.marks, 0, start), text[start:end], marked(text, line.marks, end)
 
 
 def _write_in_context(line: Line, verb: str) -> None:
     from rich.cells import set_cell_size
 
     width = max(shutil.get_terminal_size().columns, NARROWEST) - SOURCE_WIDTH - 2
-    before, keyword, after = map(printable, _parts(line))
+    before, keyword, after = map(printable, in_context(line))
     rest = f"[{keyword}]{after}" if keyword else after or printable(spell(verb, line.slots))
     left = set_cell_size(before[::-1], 2 * width // 5)[::-1]
     source = printable(line.source or line.document or "")[-SOURCE_WIDTH:]
     write_line(f"{left}{set_cell_size(rest, width - 2 * width // 5)}  {source}".rstrip())
-
-
-SHEET = (
-    Column("before", lambda line: _parts(line)[0].strip()),
-    Column("keyword", lambda line: _parts(line)[1]),
-    Column("after", lambda line: _parts(line)[2].strip()),
-    Column("source", lambda line: line.source or ""),
-    Column("document", lambda line: line.document or ""),
-)

@@ -5,20 +5,16 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
 from verblattice.terminal import as_cell, printable
+from verblattice.views.sheets import Column
 
 TABLE_PAGE = 1000
 """Columns are aligned over this many rows, so that a long table starts at once."""
 WIDEST_ALIGNED = 70
-
-
-class Column(NamedTuple):
-    name: str
-    value: Callable[[Any], object]
 
 
 def say(text: str) -> None:

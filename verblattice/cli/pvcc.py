@@ -1,9 +1,10 @@
-from verblattice.cli.columns import SHEETS, TABLES
+from verblattice.cli.columns import TABLES
 from verblattice.cli.options import All, Output, StorePath, Verb, including, part_options
 from verblattice.cli.output import say, show
 from verblattice.records.batch import Kind
 from verblattice.records.published import TOP
 from verblattice.records.selection import Selection
+from verblattice.views import sheets
 
 
 @including(part=part_options)
@@ -22,4 +23,4 @@ def pvcc(
         records, notes = pvccs(opened, verb, None if whole else TOP, part)
         for note in notes:
             say(note)
-        show(records, output, TABLES[Kind.PVCC], SHEETS[Kind.PVCC])
+        show(records, output, TABLES[Kind.PVCC], sheets.LISTS[Kind.PVCC])

@@ -2,13 +2,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from verblattice.cli.columns import SHEETS
 from verblattice.cli.options import Output, StorePath, including, limit_options, part_options
 from verblattice.cli.output import counted, say, show, write_line
 from verblattice.records.batch import Kind
 from verblattice.records.published import Translated
 from verblattice.records.selection import Selection
 from verblattice.terminal import printable
+from verblattice.views import sheets
 from verblattice.views.summaries import equivalents, marked
 
 
@@ -37,7 +37,7 @@ def translate(
     for note in found.notes:
         say(note)
     if output != "table":
-        show(found.constructions, output, (), SHEETS[Kind.TRANSLATION])
+        show(found.constructions, output, (), sheets.LISTS[Kind.TRANSLATION])
         return
     for one in found.constructions:
         _write(one, None if construction else 1)

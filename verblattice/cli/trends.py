@@ -1,23 +1,12 @@
-from functools import partial
 from typing import Annotated
 
 from typer import Option
 
-from verblattice.cli.columns import figures
 from verblattice.cli.options import Output, StorePath, Verb, including, limit_options, part_options
-from verblattice.cli.output import Column, say, show
-from verblattice.records.findings import Period, Trend
+from verblattice.cli.output import say, show
+from verblattice.records.findings import Period
 from verblattice.records.selection import Selection
-
-FIGURES = (
-    "frequency",
-    "trend",
-    "since",
-    "before_per_million",
-    "after_per_million",
-    "documents",
-    "score",
-)
+from verblattice.views import sheets
 
 
 @including(part=part_options, limit=limit_options)
@@ -39,13 +28,4 @@ def trends(
         found = trends(opened, verb, by, part, limit)
     for note in found.notes:
         say(note)
-    table, sheet = figures(*FIGURES)
-    sheet += [
-        Column(f"per_million_{one.period}", partial(_rate, n))
-        for n, one in enumerate(found.periods)
-    ]
-    show(found.trends, output, table, sheet, with_header=True)
-
-
-def _rate(period: int, trend: Trend) -> float:
-    return trend.periods[period].per_million
+    show(found.trends, output, sheets.TRENDS[1:], sheets.for_trends(found), with_header=True)

@@ -16,11 +16,12 @@ from verblattice.cli.options import (
     including,
     setting,
 )
-from verblattice.cli.output import Column, say, show, write_json
+from verblattice.cli.output import say, show, write_json
 from verblattice.cli.reporting import conclude, report
 from verblattice.consumers.sources import Sources
 from verblattice.records.candidate import Method
 from verblattice.store.location import store_path
+from verblattice.views.sheets import Column
 from verblattice.views.summaries import marked
 
 Idioms = Annotated[

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from typer import Option
 
-from verblattice.cli.columns import KNOWN, SHEETS, TABLES
+from verblattice.cli.columns import KNOWN, TABLES
 from verblattice.cli.options import (
     All,
     ListEncoding,
@@ -18,6 +18,7 @@ from verblattice.cli.output import say, show
 from verblattice.records.batch import Kind
 from verblattice.records.published import TOP
 from verblattice.records.selection import Selection
+from verblattice.views import sheets
 
 
 @including(part=part_options)
@@ -39,16 +40,14 @@ def vpc(
 ) -> None:
     """Print verb-particle constructions and their translations."""
     from verblattice.formats.word_list import known_vpcs
-    from verblattice.languages import language
     from verblattice.store.store import Store
     from verblattice.views.vpcs import vpcs
 
     with Store(store) as opened:
-        its_language = language(opened.about.profile.language)
-        listed = known_vpcs(known, its_language, list_encoding) if known else None
+        listed = known_vpcs(known, opened.language, list_encoding) if known else None
         limit = None if whole else TOP
         records, notes = vpcs(opened, verb, limit, method, group_first, min_frequency, listed, part)
         for note in notes:
             say(note)
-        marks = (KNOWN,) if known else ()
-        show(records, output, TABLES[Kind.VPC] + marks, SHEETS[Kind.VPC] + marks)
+        marks = [KNOWN] if known else []
+        show(records, output, TABLES[Kind.VPC] + marks, sheets.LISTS[Kind.VPC] + marks)

@@ -1,6 +1,7 @@
 """A watched folder."""
 
 import logging
+import os
 import time
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
@@ -58,6 +59,8 @@ class Folder:
         self._reader, self._encoding = reader, encoding
         self._on_refusal = on_refusal
         self._seen: dict[str, _Status] = {}
+        self.trouble: str | None = None
+        """Why it could not be looked into, the last time."""
         self.refused = {
             refusals.source
             for refusals in reader.versions.all_refusals()
@@ -114,7 +117,12 @@ class Folder:
             self._reader.versions.archive.amend(notes, [])
 
     def _changed_files(self) -> dict[str, _Status]:
-        present = {}
+        try:
+            os.scandir(self._path).close()
+        except OSError as error:
+            self.trouble = f"cannot read {self._path}: {error.strerror}"
+            return {}
+        present, self.trouble = {}, None
         for path in files_in(self._path):
             with suppress(OSError):  # It may have gone just now.
                 if path.is_file():

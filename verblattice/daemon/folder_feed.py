@@ -39,11 +39,13 @@ class FolderFeed:
         )
         folder = Folder(path, reader, sources.encoding, store.path, on_refusal)
         daemon.metrics.refused_files.set_function(lambda: len(folder.refused))
-        self._steps = folder.steps()
+        self._folder, self._steps, self._health = folder, folder.steps(), daemon.health
         self.worker.take_all()
 
     def pull(self, timeout: float) -> None:
-        if not next(self._steps):
+        has_read = next(self._steps)
+        self._health.set("folder", self._folder.trouble)
+        if not has_read:
             self._stopping.wait(min(timeout, LOOK_SECONDS))
 
     def work(self) -> None:

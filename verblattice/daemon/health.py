@@ -7,6 +7,8 @@ import time
 logger = logging.getLogger(__name__)
 
 STUCK_SECONDS = 900
+BUSY_SECONDS = 15
+"""After so long on one step, the page no longer says that it is live."""
 STALLED_SECONDS = 90
 """Longer than a dead writer's open transaction holds readers up."""
 
@@ -25,6 +27,14 @@ class Health:
 
     def is_alive(self) -> bool:
         return time.monotonic() - self._last_beat < STUCK_SECONDS
+
+    def complaints(self) -> list[str]:
+        """For people."""
+        seconds = time.monotonic() - self._last_beat
+        found = [f"The daemon is not ready ({part}): {why}" for part, why in self.troubles.items()]
+        if seconds > BUSY_SECONDS and not found:
+            found.append(f"The daemon has been on one step for {seconds:.0f} seconds")
+        return found
 
     def set(self, part: str, trouble: str | None) -> None:
         with self._lock:

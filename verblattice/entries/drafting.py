@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
 from verblattice.entries.association import Background, log_dice
 from verblattice.entries.choosing import Choice, Chooser
 from verblattice.entries.citing import citation, variants
@@ -13,11 +15,12 @@ from verblattice.entries.gathering import Gatherer
 from verblattice.entries.uses import Use, Uses
 from verblattice.entries.wording import parsed, usage
 from verblattice.languages import Language
+from verblattice.lattice.concordance import Concordance
 from verblattice.lattice.digests import Digested
 from verblattice.lattice.tables import NONE, Table
 from verblattice.records.batch import Example
 from verblattice.records.entry import Construction, Filler
-from verblattice.records.notation import SUBJECTS, Slots, in_reading_order, is_core, spell
+from verblattice.records.notation import Slots, in_reading_order, is_core, spell
 
 FILLERS, EXAMPLES = 6, 3
 FEW = 10
@@ -75,13 +78,9 @@ def _can_be_parent(choice: Choice, construction: Construction) -> bool:
 
 def _written(choice: Choice, uses: Uses, gatherer: Gatherer, setting: Setting) -> Construction:
     verb, clauses, line, shown = uses.verb, uses.clauses, choice.line, parsed(choice.sample)
-    subject: Slots = {s: None for s in SUBJECTS if clauses.frequency_of(s) == clauses.total}
-    slots, frequency = in_reading_order(subject | line.slots), line.frequency
+    slots, frequency = in_reading_order(clauses.subject() | line.slots), line.frequency
     rivals = (gatherer.in_corpus(*element) for element in line.slots.items())
     rarest = max(min(rivals, default=setting.corpus.total), frequency)
-    own = clauses.survey(choice.own)
-    least = 1 if len(choice.own) < FEW else 2
-    fillers = {s: own.fillers(s, FILLERS, least) for s, filler in slots.items() if not filler}
     fixed = fixedness(slots, frequency, frequency / rarest, uses.spread(line.holders), shown)
     return Construction(
         verb,
@@ -103,8 +102,19 @@ def _written(choice: Choice, uses: Uses, gatherer: Gatherer, setting: Setting) -
         alternatives={
             s: f.split("/") for s, f in slots.items() if f and clauses.element(s, f) == NONE
         },
-        fillers={
-            slot: [Filler(*pair) for pair in found] for slot, found in fillers.items() if found
-        },
+        fillers=_fillers(choice, slots, clauses),
         examples=examples(verb, slots, choice.sample, EXAMPLES, setting.document_id),
     )
+
+
+def _fillers(choice: Choice, slots: Slots, clauses: Concordance) -> dict[str, list[Filler]]:
+    """They are picked from the line's own uses, and counted in its plain ones."""
+    own, least, found = clauses.survey(choice.own), 1 if len(choice.own) < FEW else 2, {}
+    plain = own if np.array_equal(choice.own, choice.plain) else clauses.survey(choice.plain)
+    for slot in (slot for slot, filler in slots.items() if not filler):
+        if pairs := own.fillers(slot, FILLERS, least):
+            if plain is not own:
+                names = [name for name, _ in pairs]
+                pairs = list(zip(names, plain.counts_of(slot, names), strict=True))
+            found[slot] = [Filler(*pair) for pair in sorted(pairs, key=lambda p: -p[1]) if pair[1]]
+    return {slot: fillers for slot, fillers in found.items() if fillers}

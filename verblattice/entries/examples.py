@@ -22,20 +22,21 @@ def examples(
     usual = {s: found[0][0] for s, f in slots.items() if f and (found := wordings(parsed(uses), s))}
     is_passive = 2 * sum(use.clause.is_passive for use in parsed(uses)) > len(uses)
 
-    def faults(use: Use) -> float:
+    def faults(use: Use) -> tuple[int, float]:
+        """*take the place* is no example of *take place*, however well it reads."""
         if not use.clause:
-            return awkwardness(use.text)
+            return 0, awkwardness(use.text)
         shown = Parsed(use.text, use.clause)
         unusual = sum(wording_of(shown, slot) != wording for slot, wording in usual.items())
         is_hidden = any(not noun.is_plain for noun in use.clause.nouns.values())
         other_slots = len(use.clause.slots.keys() - slots.keys() - set(SUBJECTS))
-        form = unusual + (use.clause.is_passive != is_passive) + (is_hidden and not is_passive)
+        form = (use.clause.is_passive != is_passive) + (is_hidden and not is_passive)
         # A noun shows more than a pronoun does, and a pronoun more than a gap.
         nominal = [s for s in slots if s not in SUBJECTS and not is_clausal(s)]
         vagueness = sum(
             (not use.clause.slots[s]) + (s not in use.clause.filler_spans) for s in nominal
         )
-        return awkwardness(use.text) + 1.5 * form + other_slots + vagueness
+        return unusual, awkwardness(use.text) + 1.5 * form + other_slots + vagueness
 
     waiting = sorted(
         {use.text: use for use in reversed(uses) if use.text}.values(),

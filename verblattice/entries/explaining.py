@@ -1,15 +1,16 @@
 """The walk from a construction, step by step, as in the paper's Fig. 4."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from verblattice.entries.reasons import JOINED, entry_reason, list_reason
 from verblattice.lattice.concordance import Concordance
 from verblattice.lattice.lattice import Lattice, rules_of
 from verblattice.lattice.lookup import find_vertex, next_step
 from verblattice.lattice.tables import LISTED, NONE, ROOT
-from verblattice.records.entry import Explanation, Move, Neighbour, Step
-from verblattice.records.notation import SUBJECTS, Slots, in_reading_order, length, spell
+from verblattice.records.entry import Construction, Explanation, Move, Neighbour, Step
+from verblattice.records.notation import Slots, in_reading_order, length, spell
 from verblattice.records.thresholds import Thresholds
 
 SHOWN_NEIGHBOURS = 6
@@ -22,34 +23,23 @@ class Explainer:
         self._verb, self._tables, self._thresholds = verb, lattice.tables, thresholds
         self.clauses = Concordance(lattice)
 
-    def with_subject(self, slots: Slots) -> Slots:
-        """People leave out the free subject that every clause has, as the paper's tables do."""
-        clauses = self.clauses
-        return {s: None for s in SUBJECTS if clauses.frequency_of(s) == clauses.total > 0} | slots
-
-    def explain(self, slots: Slots) -> Explanation:
-        vertex = self._vertex(slots)
-        walk = list(self._walk(slots, vertex))
-        is_pvcc = bool(vertex != NONE and self._tables.vertices[vertex]["flags"] & LISTED)
-        answer = self._answer(walk, is_pvcc)
-        return Explanation(self._verb, walk[0].slots, walk[0].frequency, is_pvcc, answer, walk)
-
-    def _answer(self, walk: list[Step], is_pvcc: bool) -> str:
-        first, limits = walk[0], self._thresholds
-        if is_pvcc:
-            return "It is in the list: a walk ends here, as it can neither stay nor jump."
-        if first.frequency < 2:
-            holders = "only one clause" if first.frequency else "no clause"
-            return f"It is not in the list: {holders} has it."
-        if len(walk) > 1:
-            end = walk[-1].spelling
-            return f"It is not in the list: a walk {first.move}s from it, and ends at {end}."
-        if not first.upper:
-            return "It is not in the list: no clause is longer, so it is at the top of the lattice."
-        cause = f"f is under {limits.min_frequency}"
-        if first.frequency >= limits.min_frequency:
-            cause = f"its length is over {limits.max_length}"
-        return f"It is not in the list: no walk starts here, as {cause}, and none arrives."
+    def explain(self, slots: Slots, lines: Sequence[Construction]) -> Explanation:
+        """`lines` are the entry's."""
+        walk = list(self._walk(slots, self._vertex(slots)))
+        first, end = walk[0], self._vertex(walk[-1].slots)
+        is_end_listed = bool(end != NONE and self._tables.vertices[end]["flags"] & LISTED)
+        has_alternatives = first.frequency and not all(
+            self.clauses.frequency_of(*element) for element in slots.items()
+        )
+        return Explanation(
+            self._verb,
+            first.slots,
+            first.frequency,
+            is_end_listed and len(walk) == 1,
+            JOINED if has_alternatives else list_reason(walk, is_end_listed, self._thresholds),
+            walk,
+            entry_reason(slots, first.frequency, lines),
+        )
 
     def _walk(self, slots: Slots, vertex: int) -> Iterator[Step]:
         while True:

@@ -1,5 +1,6 @@
 """The words in which a filled slot is cited: *a look*, *zur Verfügung*."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -14,6 +15,7 @@ LEAST_MINORITY = 0.25
 USUALLY_PLURAL = 0.6
 NEEDS_MODIFIER, LEAST_MODIFIED = 0.8, 5
 """If so many uses have a modifier, its place is cited: *do a … job*."""
+_POSSESSIVE_ENDING = re.compile(r"^['’]s?(?!\w)")
 
 
 def phrase(slot: str, filler: str, uses: Sequence[Parsed], language: Language) -> str:
@@ -79,7 +81,8 @@ def _phrase(slot: str, filler: str, uses: list[Parsed], language: Language) -> s
 def _modifier(use: Parsed, slot: str) -> str:
     """What stands between the noun and its determiner."""
     determiner = use.clause.nouns[slot].span
-    return use.at((determiner[1], use.clause.filler_spans[slot][0])).strip() if determiner else ""
+    between = use.at((determiner[1], use.clause.filler_spans[slot][0])) if determiner else ""
+    return _POSSESSIVE_ENDING.sub("", between.strip()).strip()
 
 
 def _written(

@@ -20,7 +20,7 @@ from verblattice.lattice.surveying import (
 )
 from verblattice.lattice.tables import FIRST_ELEMENT, NONE, SIZE, Table
 from verblattice.records.limits import MAX_SLOTS
-from verblattice.records.notation import Slots
+from verblattice.records.notation import SUBJECTS, Slots
 
 PATTERN_SLOTS = 62
 
@@ -114,6 +114,10 @@ class Concordance:
     def frequency_of(self, slot: str, filler: str | None = None) -> int:
         element = self.element(slot, filler)
         return 0 if element == NONE else int(self._frequencies[element])
+
+    def subject(self) -> Slots:
+        """The free one, if every clause has it. People leave it out, as the paper's tables do."""
+        return {slot: None for slot in SUBJECTS if self.frequency_of(slot) == self.total > 0}
 
     def column(self, slot: str, holders: Table) -> Table:
         """Each one's element in this slot, or NONE."""
@@ -213,6 +217,12 @@ class Survey:
             (self._slots == self._clauses._slot_of[free]) & (self._counts >= least)
         )
         return self._named(self._elements[own], self._counts[own], limit)
+
+    def counts_of(self, slot: str, fillers: list[str]) -> list[int]:
+        elements = [self._clauses.element(slot, filler) for filler in fillers]
+        own = np.flatnonzero(np.isin(self._elements, elements))
+        counts = dict(zip(self._elements[own].tolist(), self._counts[own].tolist(), strict=True))
+        return [counts.get(element, 0) for element in elements]
 
     def filled(self, limit: int, least: int) -> list[tuple[str, str, int]]:
         """The most frequent fillers of any slot: the slot, the filler and the frequency."""

@@ -14,7 +14,6 @@ from verblattice.records.rows import Row, Rows
 from verblattice.records.runs import NO_RECORDS, are_counted
 from verblattice.records.thresholds import Thresholds
 from verblattice.store import lists, log, snapshots
-from verblattice.store.recent_changes import Change
 from verblattice.store.snapshots import Counts, Loaded, element_changes
 from verblattice.store.tables import Cursors
 from verblattice.store.verb_state import Edition, VerbKey, VerbState, put_state
@@ -156,12 +155,6 @@ class Job:
         loaded.top, top = [row for row, _ in best], [record for _, record in best]
         message = VerbList(verb, loaded.edition.revision, loaded.counts.listed, top)
         return Update(self.key, loaded.edition, message, changes)
-
-    def change(self) -> Change:
-        changed, state = self.changes.count if self.changes else 0, self.state
-        return Change(
-            time.time(), self.key.kind.label, self.key.verb, state.records, changed, state.listed
-        )
 
     def save(self, cursors: Cursors) -> int:
         """Returns about how many bytes it wrote, which LMDB holds in memory until the commit."""

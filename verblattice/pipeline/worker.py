@@ -14,6 +14,7 @@ from verblattice.errors import VerblatticeError
 from verblattice.pipeline.job import Job, Update, counts_type, expected_bytes
 from verblattice.pipeline.memory import Memory
 from verblattice.pipeline.metrics import Metrics
+from verblattice.pipeline.telling import Teller
 from verblattice.records.batch import Kind
 from verblattice.records.runs import NO_RECORDS
 from verblattice.records.thresholds import Thresholds
@@ -84,7 +85,7 @@ class Worker:
     ) -> None:
         self._store, self._metrics, self._publish = store, metrics, publish
         self._max_vertices = max_vertices
-        self._memory = Memory(budget)
+        self._memory, self._teller = Memory(budget), Teller()
         self._shards: dict[int, _Shard] = {}
         self._round: deque[VerbKey] = deque()
         self._found_large: set[VerbKey] = set()
@@ -198,7 +199,7 @@ class Worker:
         shard.vertices -= sum(job.state.size for job in jobs if job.key.kind == Kind.PVCC)
         unsaved = deque(jobs)
         while unsaved:
-            self._save_some(number, unsaved)
+            self._save_some(number, unsaved, is_first=len(unsaved) == len(jobs))
         for job in jobs:
             self._finish(shard, job)
         self._metrics.merge_time.observe(sum(job.merge_seconds for job in jobs))
@@ -221,11 +222,12 @@ class Worker:
         self._slice_verbs = min(2 * (len(jobs) + 1 if undone else self._slice_verbs), SLICE_VERBS)
         return jobs
 
-    def _save_some(self, number: int, unsaved: deque[Job]) -> None:
+    def _save_some(self, number: int, unsaved: deque[Job], is_first: bool) -> None:
         """One commit. Each verb's part stands by itself, so a slice may take several."""
         saved, written = list[Job](), 0
         with self._store.writing() as cursors:
             totals = get_totals(cursors, number)
+            told = self._teller.changes(cursors, unsaved) if is_first else []
             while unsaved and written < COMMIT_BYTES:
                 saved.append(job := unsaved.popleft())
                 before = job.state.occurrences
@@ -234,10 +236,7 @@ class Worker:
             put_totals(cursors, number, totals)
             indexed = {job.key.verb: job.element_changes for job in saved if job.element_changes}
             elements.add(cursors, number, indexed)
-            changed = (job for job in saved if job.changes and job.changes.count)
-            recent_changes.add(
-                cursors, [job.change() for job in islice(changed, recent_changes.KEPT)]
-            )
+            recent_changes.add(cursors, told)
 
     def _next_jobs(self, number: int, may_be_large: bool) -> list[Job]:
         shard, jobs, read = self._shards[number], list[Job](), 0

@@ -118,7 +118,9 @@ class Explanation(Struct):
     frequency: int
     is_pvcc: bool
     answer: str
-    """Why it is, or is not, in the list."""
+    """Why it is, or is not, in the exact list."""
     walk: list[Step]
     """From the construction itself to where a walk from it ends."""
+    in_entry: str
+    """Whether the entry has a line for it, and if not, where its uses are."""
     notes: list[str] = []

@@ -3,6 +3,11 @@
 import json
 import re
 import unicodedata
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Annotated
+
+import msgspec
 
 from verblattice.errors import VerblatticeError
 from verblattice.records.limits import MAX_SLOTS
@@ -12,6 +17,9 @@ Slots = dict[str, str | None]
 SUBJECTS = ("SBJ", "NOM")
 CORE_SLOTS = (*SUBJECTS, "EXPL", "REFL", "IOBJ", "OBJ", "ACC", "PRED")
 _RANK = {slot: rank for rank, slot in enumerate(CORE_SLOTS)}
+_decode: Callable[[str], Slots] = msgspec.json.Decoder(
+    Annotated[Slots, msgspec.Meta(max_length=MAX_SLOTS)]
+).decode
 
 
 def in_reading_order(slots: Slots) -> Slots:
@@ -38,8 +46,14 @@ def spell(verb: str, slots: Slots) -> str:
 
 
 def parse(verb: str, construction: str) -> Slots:
-    """The inverse of `spell`. The verb itself may be left out."""
+    """The inverse of `spell`. The verb itself may be left out.
+
+    Slots whose words hold the notation's own signs can be given in JSON.
+    """
     text = unicodedata.normalize("NFC", construction.encode(errors="replace").decode()).strip()
+    if text.startswith("{"):
+        with suppress(msgspec.DecodeError):
+            return _decode(text)
     parts = [part.strip() for part in re.split(r" \+ " if " + " in text else r"\+", text)]
     slots: Slots = {}
     for part in parts[parts[0] in (verb, "") :]:

@@ -34,9 +34,10 @@ class Selection:
     since: str | None = None
     until: str | None = None
     """Each takes in the whole of its year, month or day. So must they a document's date."""
+    unless: "Selection | None" = None
 
     def __bool__(self) -> bool:
-        return any((self.paths, self.ids, self.where, self.since, self.until))
+        return any((self.paths, self.ids, self.where, self.since, self.until, self.unless))
 
     @classmethod
     def part(
@@ -62,11 +63,12 @@ class Selection:
             key, values = as_text(key), _alternatives(wanted)
             found = [one for one in found if _has(one.document, key, values)]
         if self.since:
-            found = [
-                one for one in found if _first_day(one.document.date) >= _first_day(self.since)
-            ]
+            found = [one for one in found if first_day(one.document.date) >= first_day(self.since)]
         if self.until:
             found = [one for one in found if _last_day(one.document.date) <= _last_day(self.until)]
+        if self.unless:
+            others = {one.document.id for one in self.unless.among(found)}
+            found = [one for one in found if one.document.id not in others]
         return found
 
     def why_none(self, listings: Sequence[Listing]) -> str:
@@ -135,7 +137,7 @@ def _bound(given: object) -> str | None:
     return None if given is None else read_date(str(given))
 
 
-def _first_day(date: str) -> str:
+def first_day(date: str) -> str:
     return (date + "-01-01")[:10]
 
 

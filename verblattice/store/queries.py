@@ -8,9 +8,11 @@ from unicodedata import combining, normalize
 from verblattice.records.batch import Kind
 from verblattice.records.limits import MAX_VERB
 from verblattice.records.published import ranked
-from verblattice.store import lists, shard_leases
+from verblattice.store import forms, lists, shard_leases
 from verblattice.store.store import Store
 from verblattice.store.verb_state import VerbKey, VerbState, each_state, get_state
+
+NEAR_MATCHES = 5
 
 
 def key_of(store: Store, kind: Kind, verb: str) -> VerbKey:
@@ -40,9 +42,12 @@ def keys(store: Store, kind: Kind, verb: str | None) -> list[VerbKey]:
 
 def near_matches(store: Store, verb: str) -> list[str]:
     by_folded = {folded(key.verb): key.verb for kind in Kind for key, _ in states(store, kind)}
-    return [
-        by_folded[match] for match in get_close_matches(folded(verb)[:MAX_VERB], by_folded, 5, 0.7)
-    ]
+    alike = get_close_matches(folded(verb)[:MAX_VERB], by_folded, NEAR_MATCHES, 0.7)
+    with store.reading() as cursors:
+        shards = range(store.about.profile.shard_count) if len(verb) > 2 else ()
+        begun = [one for shard in shards for one in forms.with_ending(cursors, shard, verb.lower())]
+    near = (by_folded.get(one) for one in (*map(folded, begun), *alike))
+    return [*dict.fromkeys(filter(None, near))][:NEAR_MATCHES]
 
 
 def folded(verb: str) -> str:

@@ -1,21 +1,11 @@
 """The latest changes to any list, for readers who watch the store."""
 
 import msgspec
-from msgspec import Struct
 
+from verblattice.records.changes import Change
 from verblattice.store.tables import Cursors
 
-KEPT = 30
-
-
-class Change(Struct):
-    time: float
-    kind: str
-    verb: str
-    revision: int
-    changed: int
-    """Constructions that were added, removed or recounted."""
-    total: int
+KEPT = 40
 
 
 def latest(cursors: Cursors) -> list[Change]:

@@ -23,7 +23,7 @@ class _Lease(Struct):
 def renew(store: Store, shards: Iterable[int], seconds: float) -> None:
     """These shards, and no others, are ours and have caught up."""
     lease = _Lease(set(shards), time.time() + seconds)
-    with store.writing() as cursors:
+    with store.heartbeat() as cursors:
         cursors.meta.put(b"lease", msgspec.msgpack.encode(lease))
         for shard in lease.shards:
             put_totals(cursors, shard, get_totals(cursors, shard))  # Even an empty one is held.

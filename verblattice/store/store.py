@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from verblattice.errors import StoreError
+from verblattice.languages import Language, language
 from verblattice.records.profile import Profile
 from verblattice.records.rules import Rules
 from verblattice.records.thresholds import Thresholds
@@ -76,6 +77,17 @@ class Store:
         with self._explained(), self._environment.writing() as transaction:
             yield Cursors._make(map(transaction.cursor, self._tables))
 
+    @contextmanager
+    def heartbeat(self) -> Iterator[Cursors]:
+        """As `writing`, for a commit that changes no answer."""
+        with self.writing() as cursors:
+            cursors.meta.put(b"heartbeats", (_heartbeats(cursors) + 1).to_bytes(8))
+            yield cursors
+
+    @property
+    def language(self) -> Language:
+        return language(self.about.profile.language)
+
     def stored_about(self) -> About:
         """As it is now. A reader's `about` stays as it was when the store was opened."""
         with self.reading() as cursors:
@@ -99,9 +111,10 @@ class Store:
             self._environment.remap()
 
     def version(self) -> tuple[object, ...]:
-        """It differs after any commit, and for any other store."""
+        """It differs after any commit but a heartbeat, and for any other store."""
         with self._explained(), self._environment.reading() as transaction:
-            return *self.lineage(), transaction.id()
+            cursors = Cursors._make(map(transaction.cursor, self._tables))
+            return *self.lineage(), transaction.id() - _heartbeats(cursors)
 
     def lineage(self) -> tuple[object, ...]:
         """It is the same for as long as the logs only grow."""
@@ -142,3 +155,7 @@ def successor(path: Path, about: About) -> Iterator[Store]:
         environment.replace_data(folder, path)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _heartbeats(cursors: Cursors) -> int:
+    return int.from_bytes(cursors.meta.get(b"heartbeats") or b"")

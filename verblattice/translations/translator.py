@@ -46,15 +46,11 @@ class Translator:
         self._sides = cache(lambda number: decode_sides(records.pairings[number].sides))
         self._core = sum(bit for slot, bit in clauses.bits.items() if is_core(slot))
 
-    def subject(self) -> Slots:
-        """The free one that every clause has, if there is one."""
-        return {s: None for s in SUBJECTS if self.clauses.frequency_of(s) == self.clauses.total}
-
     def frames(self, least: int) -> Iterator[Slots]:
         """Each set of core slots that so many clauses have."""
         distinct, sizes = np.unique(self.clauses.patterns & self._core, return_counts=True)
         for pattern in distinct[sizes >= least].tolist():
-            yield self.subject() | {
+            yield self.clauses.subject() | {
                 s: None for s, bit in self.clauses.bits.items() if bit & pattern
             }
 

@@ -5,12 +5,12 @@ from itertools import islice
 from math import log2
 
 import numpy as np
-from msgspec import Struct
 
 from verblattice.entries.association import keyness
 from verblattice.entries.contrasts import distinct
 from verblattice.errors import VerblatticeError
 from verblattice.lattice.tables import Table
+from verblattice.records.answers import Comparison, Side
 from verblattice.records.batch import Kind
 from verblattice.records.findings import Contrast
 from verblattice.records.notation import length
@@ -26,19 +26,6 @@ LEAST_FREQUENCY = 3
 """On the two sides together."""
 REPEATERS = 20
 """For each construction that is shown, so many are kept that may turn out to repeat others."""
-
-
-class Side(Struct):
-    documents: int
-    clauses: int
-
-
-class Comparison(Struct):
-    focus: Side
-    against: Side
-    contrasts: list[Contrast]
-    """From the most typical of the focus to the most typical of the other side."""
-    notes: list[str]
 
 
 def compare(

@@ -10,7 +10,6 @@ from verblattice.entries.explaining import Explainer
 from verblattice.errors import VerblatticeError
 from verblattice.languages import language
 from verblattice.lattice.lattice import Lattice
-from verblattice.records import notation
 from verblattice.records.batch import Example, Kind, decode_example
 from verblattice.records.entry import Construction, Entry, Explanation
 from verblattice.records.published import TOP, ranked
@@ -58,18 +57,21 @@ def entries(store: Store, selection: Selection) -> Iterator[Entry]:
         yield from (one for one in found if one.constructions or one.vpcs or one.translated)
 
 
-def explanation(store: Store, verb: str, construction: str) -> Explanation:
+def explanation(
+    store: Store, verb: str, construction: str, selection: Selection = EVERYTHING
+) -> Explanation:
     key, thresholds = known_key(store, verb), store.about.thresholds
     with store.reading() as cursors:
-        scope = Scope(store, cursors, EVERYTHING)
+        scope = Scope(store, cursors, selection)
         if scope.state(key).suspended_at:
             raise VerblatticeError(f"{key.verb!r} is suspended, as it is past --max-vertices")
-        lattice = scope.counts(Lattice, key)
+        lattice, lines = scope.counts(Lattice, key), lines_of(scope, key, CONSTRUCTIONS)[0]
     lattice.rank(thresholds)
     explainer = Explainer(key.verb, lattice, thresholds)
-    slots = as_meant(notation.parse(key.verb, construction), explainer.clauses)
-    is_in_full = construction.strip().partition(" + ")[0] == key.verb
-    found = explainer.explain(slots if is_in_full else explainer.with_subject(slots))
+    slots = as_meant(key.verb, construction, explainer.clauses, store.language)
+    start = construction.strip().partition(" + ")[0]
+    is_in_full = start == key.verb or start.startswith("{")
+    found = explainer.explain(slots if is_in_full else explainer.clauses.subject() | slots, lines)
     found.notes = _notes(store, key)
     return found
 
@@ -121,7 +123,7 @@ def _add_translations(scope: Scope, key: VerbKey, found: Entry, limit: int) -> N
 
 
 def _phrasal(scope: Scope, key: VerbKey) -> list[VerbKey]:
-    its_language = language(scope.store.about.profile.language)
+    its_language = scope.store.language
     spaced = (each_state(scope.cursors, key.shard, kind, key.verb + " ") for kind in _WITH_CLAUSES)
     keys = sorted({other._replace(kind=Kind.PVCC) for states in spaced for other, _ in states})
     for particle in sorted(its_language.plain_particles) if its_language.fuses_particles else ():

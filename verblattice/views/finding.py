@@ -1,12 +1,11 @@
 """From a noun, a slot or several, to the verbs that take them."""
 
 import numpy as np
-from msgspec import Struct
 
 from verblattice.entries.association import Element, keyness, log_dice
 from verblattice.errors import VerblatticeError
-from verblattice.languages import language
 from verblattice.records import notation
+from verblattice.records.answers import Matches
 from verblattice.records.batch import Kind
 from verblattice.records.findings import Match
 from verblattice.records.notation import Slots
@@ -14,20 +13,16 @@ from verblattice.records.selection import Selection
 from verblattice.store import queries, shard_leases
 from verblattice.store.store import Store
 from verblattice.views.background import Index
+from verblattice.views.constructions import lemmas_for
 from verblattice.views.scope import Scope
 
 MAX_READINGS = 500
 """Of a query with several bare words, each of which may be in many slots."""
+ONCE = 1e-9
+"""One use shows nothing, so its keyness only orders it among its like."""
 
 Takers = dict[str, int]
 """How often each verb has something."""
-
-
-class Matches(Struct):
-    total: int
-    matches: list[Match]
-    """Best first."""
-    notes: list[str]
 
 
 def find(store: Store, query: str, selection: Selection, limit: int | None) -> Matches:
@@ -37,7 +32,7 @@ def find(store: Store, query: str, selection: Selection, limit: int | None) -> M
         scope = Scope(store, cursors, selection)
         index, readings = scope.index(), [(Slots(), Takers())]
         for name, filler in typed.items():
-            if not (found := _elements(scope, index, name, filler)):
+            if not (found := elements_meant(scope, index, name, filler)):
                 element = f"{name}:{filler}" if filler else name
                 lack = f"No verb has {element!r}, as a slot or as a filler's lemma."
                 return Matches(0, [], [lack, *_doubts(scope)])
@@ -54,14 +49,13 @@ def find(store: Store, query: str, selection: Selection, limit: int | None) -> M
         return Matches(total, matches, _doubts(scope) if total else [lack, *_doubts(scope)])
 
 
-def _elements(scope: Scope, index: Index, name: str, filler: str | None) -> dict[Element, Takers]:
-    """Those that are meant. A word may be in any case, or in the plural."""
+def elements_meant(
+    scope: Scope, index: Index, name: str, filler: str | None
+) -> dict[Element, Takers]:
+    """A word may be in any case, or in the plural."""
     slots, word = index.slots(), filler or name
     named = [name] if name in slots else [slot for slot in slots if slot.lower() == name.lower()]
-    endings = sorted(
-        language(scope.store.about.profile.language).noun_endings, key=lambda e: (len(e), e)
-    )
-    for lemma in dict.fromkeys((word, word.lower(), *map(word.lower().removesuffix, endings))):
+    for lemma in lemmas_for(word, scope.store.language):
         wanted: list[Element] = [(slot, lemma) for slot in (named if filler else slots)]
         wanted += [] if filler else [(slot, None) for slot in named]
         pairs = zip(wanted, index.takers(wanted), strict=True)
@@ -94,7 +88,8 @@ def _ranked(
     anywhere, sizes = np.bincount(owners, counts)[owners], np.maximum(scope.sizes(verbs), counts)
     others = np.maximum(corpus - sizes, anywhere - counts)
     scores = keyness(counts, sizes, anywhere - counts, others).round(1)
-    cut = np.sort(scores)[-limit] if limit and len(verbs) > limit else -np.inf
+    ranks = np.where(counts > 1, scores, scores * ONCE)
+    cut = np.sort(ranks)[-limit] if limit and len(verbs) > limit else -np.inf
     found = [
         Match(
             verbs[n],
@@ -104,9 +99,15 @@ def _ranked(
             round(float(log_dice(counts[n], sizes[n], anywhere[n])), 2),
             float(scores[n]),
         )
-        for n in np.flatnonzero(scores >= cut).tolist()
+        for n in np.flatnonzero(ranks >= cut).tolist()
     ]
-    found.sort(key=lambda one: (-one.keyness, -one.frequency, str(one)))
+    found.sort(
+        key=lambda one: (
+            -one.keyness * (1 if one.frequency > 1 else ONCE),
+            -one.frequency,
+            str(one),
+        )
+    )
     return len(verbs), found[:limit]
 
 

@@ -6,14 +6,13 @@ from collections.abc import Callable
 from math import sqrt
 from statistics import fmean
 
-from msgspec import Struct
-
 from verblattice.entries.examples import marks
 from verblattice.entries.gathering import LEAST_FREQUENCY
 from verblattice.entries.uses import Use
 from verblattice.idioms.encoded import Encoded
 from verblattice.idioms.models import HOW_TO_INSTALL, is_installed
 from verblattice.idioms.validator import probability
+from verblattice.records.answers import Idioms
 from verblattice.records.batch import Kind
 from verblattice.records.candidate import Candidate, Words
 from verblattice.records.entry import Construction
@@ -31,12 +30,6 @@ RIVALS, USES = 3, 5
 """For each that is shown, so many of the most fixed have so many of their uses judged."""
 
 _WORD = re.compile(r"\w+|\S")
-
-
-class Idioms(Struct):
-    idioms: list[Idiom]
-    """Best first."""
-    notes: list[str]
 
 
 def idioms(

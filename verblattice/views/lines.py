@@ -50,7 +50,7 @@ def lines(
     with store.reading() as cursors:
         uses = Scope(store, cursors, selection).uses(key)
     clauses = uses.clauses
-    slots = as_meant(notation.parse(key.verb, construction), clauses)
+    slots = as_meant(key.verb, construction, clauses, store.language)
     lacked = [_known_slot(name, uses, "to leave out") for name in without]
     holders = clauses.lacking(lacked, clauses.holders(slots))
     total, ranks = clauses.frequency(holders), None
@@ -113,9 +113,8 @@ def _why_none(uses: Uses, slots: Slots, is_part: bool) -> str:
         if not uses.clauses.frequency_of(slot):
             return f"No clause of {uses.verb!r}{where} has {slot!r}. {_slots_of(uses)}"
         if filler and not len(uses.clauses.holders({slot: filler})):
-            return (
-                f"No clause of {uses.verb!r}{where} has {filler!r} in {slot}. Fillers are lemmas."
-            )
+            lack = f"No clause of {uses.verb!r}{where} has {filler!r} in {slot}."
+            return f"{lack} Fillers are lemmas. {_slots_of(uses)}"
     return f"No clause of {uses.verb!r}{where} meets all of that at once."
 
 

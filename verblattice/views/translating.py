@@ -1,11 +1,10 @@
 """Translations of a verb's constructions, in either direction."""
 
-from msgspec import Struct
-
 from verblattice.clauses.headwords import without_pronouns
 from verblattice.errors import VerblatticeError
 from verblattice.languages import language
 from verblattice.records import notation
+from verblattice.records.answers import Constructions
 from verblattice.records.batch import Kind
 from verblattice.records.origins import NO_MARK, small_digest
 from verblattice.records.profile import language_code
@@ -25,12 +24,6 @@ ONLY_ANSWERED = "Looking this way, only the uses that answer to a clause of the 
 ALIGNED_TEXT = "Translations come from aligned text: `ingest FILE --target FILE --links FILE`."
 
 
-class Translations(Struct):
-    constructions: list[Translated]
-    """The commonest first."""
-    notes: list[str]
-
-
 def translate(
     store: Store,
     verb: str,
@@ -38,7 +31,7 @@ def translate(
     source: str | None,
     selection: Selection,
     limit: int | None,
-) -> Translations:
+) -> Constructions[Translated]:
     """Of one construction, or of the verb's list. `source` is the verb's language."""
     thresholds, code = store.about.thresholds, source and language_code(source)
     with store.reading() as cursors:
@@ -50,18 +43,19 @@ def translate(
             key = known_key(store, verb)._replace(kind=Kind.TRANSLATION)
             verb, notes = key.verb, list(queries.caveats(store, key.kind, key.verb, if_empty=False))
             if construction is None and (rows := scope.rows(key)):
-                return Translations([one for _, one in ranked(key.kind, verb, rows, limit)], notes)
+                return Constructions([one for _, one in ranked(key.kind, verb, rows, limit)], notes)
             counts = scope.counts(TranslationCounts, key)
     if not counts.occurrences:
-        return Translations([], [*notes, f"No aligned clause has {verb!r}. {ALIGNED_TEXT}"])
+        return Constructions([], [*notes, f"No aligned clause has {verb!r}. {ALIGNED_TEXT}"])
     if construction is None and (rows := counts.rank(thresholds).unpack()):
-        return Translations([one for _, one in ranked(Kind.TRANSLATION, verb, rows, limit)], notes)
+        return Constructions([one for _, one in ranked(Kind.TRANSLATION, verb, rows, limit)], notes)
     translator = counts.translator(thresholds.stay)
     if construction is None:  # The verb is too rare to have a list.
         wanted = list(translator.frames(1))
     else:
         wanted = [
-            translator.subject() | as_meant(notation.parse(verb, construction), translator.clauses)
+            translator.clauses.subject()
+            | as_meant(verb, construction, translator.clauses, store.language)
         ]
     found = [translator.translated(s, its) for s in wanted if len(its := translator.holders(s))]
     if not found:
@@ -69,7 +63,7 @@ def translate(
         notes.append(f"No aligned clause is {spelling}. Give the verb alone, to see what there is.")
     elif not any(one.translations for one in found):
         notes.append("No clause of a translation is linked to it.")
-    return Translations(sorted(found, key=lambda one: (-one.frequency, str(one)))[:limit], notes)
+    return Constructions(sorted(found, key=lambda one: (-one.frequency, str(one)))[:limit], notes)
 
 
 def _reversed(scope: Scope, code: str, typed: str) -> tuple[str, TranslationCounts]:

@@ -3,11 +3,11 @@
 from itertools import islice
 
 import numpy as np
-from msgspec import Struct
 
 from verblattice.entries.contrasts import LEAST_SCORE, Steps, cuts, distinct, least_score, steps
 from verblattice.errors import VerblatticeError
 from verblattice.lattice.tables import Table
+from verblattice.records.answers import PeriodSize, Trends
 from verblattice.records.batch import Kind
 from verblattice.records.document import Listing
 from verblattice.records.findings import Point, Trend
@@ -23,20 +23,6 @@ from verblattice.views.verbs import known_key
 DATE_LENGTHS = {"year": 4, "month": 7, "day": 10}
 ENOUGH_PERIODS = 3
 LEAST_FREQUENCY = 5
-
-
-class PeriodSize(Struct):
-    period: str
-    documents: int
-    clauses: int
-
-
-class Trends(Struct):
-    by: str
-    periods: list[PeriodSize]
-    trends: list[Trend]
-    """The surest first."""
-    notes: list[str]
 
 
 def trends(

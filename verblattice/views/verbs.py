@@ -1,23 +1,45 @@
 """From a verb as people type it to its headword."""
 
-from collections.abc import Iterator
+import heapq
+from collections.abc import Iterator, Mapping
 from itertools import permutations
 
 from verblattice.clauses.headwords import joined, splits, without_pronouns
 from verblattice.errors import UnknownVerbError
-from verblattice.languages import language
 from verblattice.records.batch import Kind
 from verblattice.store import forms, queries, shard_leases
 from verblattice.store.store import Store
-from verblattice.store.verb_state import VerbKey
+from verblattice.store.verb_state import VerbKey, occurrences
 
 
-def headword(store: Store, typed: str) -> str | None:
-    """In any case, in a form that the corpus has, with its particle, or without its accents."""
-    for spellings in _readings(store, typed):
+def headword(store: Store, typed: str, sizes: Mapping[str, int] | None = None) -> str | None:
+    """In any case, in a form that the corpus has, with its particle, or without its accents.
+
+    A caller who asks often passes the `verb_sizes`.
+    """
+    for spellings in _readings(store, typed, sizes):
         if known := {verb: size for verb in spellings if (size := _size(store, verb))}:
             return min(known, key=lambda verb: (-known[verb], verb))
     return None
+
+
+def verb_sizes(store: Store) -> dict[str, int]:
+    """The clauses of every verb that has any, and else its aligned uses."""
+    with store.reading() as cursors:
+        return {
+            verb: size
+            for kind in (Kind.VPC, Kind.TRANSLATION, Kind.PVCC)
+            for shard in range(store.about.profile.shard_count)
+            for verb, size in occurrences(cursors, shard, kind).items()
+            if size
+        }
+
+
+def commonest(sizes: Mapping[str, int], start: str, limit: int) -> list[str]:
+    """Those that start so, whatever their case and accents."""
+    start = queries.folded(start)
+    fitting = (verb for verb in sizes if not start or queries.folded(verb).startswith(start))
+    return heapq.nsmallest(limit, fitting, lambda verb: (-sizes[verb], verb))
 
 
 def known_key(store: Store, typed: str) -> VerbKey:
@@ -42,14 +64,14 @@ def _size(store: Store, verb: str) -> int:
     if size := sum(state.occurrences + 1 for state in states if state):
         return size
     # Entries that were extracted elsewhere give a VPC, and no clause.
-    pairs = splits(verb, language(store.about.profile.language))
+    pairs = splits(verb, store.language)
     listed = (v for stem, _ in pairs for v in queries.constructions(store, Kind.VPC, stem, None))
     return sum(vpc.frequency for vpc in listed if (vpc.verb, vpc.particle) in pairs)
 
 
-def _readings(store: Store, typed: str) -> Iterator[list[str]]:
+def _readings(store: Store, typed: str, sizes: Mapping[str, int] | None) -> Iterator[list[str]]:
     """The likelier ones first."""
-    its_language = language(store.about.profile.language)
+    its_language = store.language
     typed = queries.key_of(store, Kind.PVCC, typed).verb
     yield [typed]
     words = typed.lower().split()
@@ -64,12 +86,7 @@ def _readings(store: Store, typed: str) -> Iterator[list[str]]:
     for verb, particle in permutations(words) if len(words) == 2 else ():
         yield [joined(one, particle, its_language) for one in (verb, *_lemmas(store, verb))]
     wanted = queries.folded(whole)
-    yield [
-        k.verb
-        for kind in Kind
-        for k, _ in queries.states(store, kind)
-        if queries.folded(k.verb) == wanted
-    ]
+    yield [verb for verb in sizes or verb_sizes(store) if queries.folded(verb) == wanted]
 
 
 def _lemmas(store: Store, form: str) -> list[str]:

@@ -11,7 +11,6 @@ from verblattice.idioms.counts import Postings
 from verblattice.idioms.encoded import Encoded
 from verblattice.idioms.models import HOW_TO_INSTALL, is_installed
 from verblattice.idioms.validator import Validator, probability, verdict
-from verblattice.languages import language
 from verblattice.records.candidate import Candidate, Verdict, Words, decode_words
 from verblattice.records.postings import POSTING_STEP
 from verblattice.store import pieces, shard_leases, words
@@ -94,7 +93,7 @@ class Counted:
         np.bitwise_xor.at(self._is_out, toggles, 1)
         self._sentences = Examples(self._shard, KEPT_BLOCKS)
         self.holding: Any = lru_cache(KEPT_LEMMAS)(self._holding)
-        self._validator = Validator(self, language(store.about.profile.language))
+        self._validator = Validator(self, store.language)
 
     def caveat(self) -> str | None:
         if doubt := shard_leases.caveat(self._store, [self._shard]):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from verblattice.clauses.headwords import splits
-from verblattice.languages import language
 from verblattice.particles.translations import MIN_FREQUENCY
 from verblattice.records.batch import Kind
 from verblattice.records.published import Vpc, ranked
@@ -51,7 +50,7 @@ def vpcs(
 
 def _split(store: Store, typed: str) -> tuple[str, str]:
     """A verb, and its particle or nothing."""
-    whole, its_language = as_meant(store, typed) or typed, language(store.about.profile.language)
+    whole, its_language = as_meant(store, typed) or typed, store.language
     if not queries.state_of(store, queries.key_of(store, Kind.VPC, whole)):
         for verb, particle in splits(whole, its_language):
             if queries.state_of(store, queries.key_of(store, Kind.VPC, verb := verb.lower())):
@@ -64,7 +63,7 @@ def vpcs_of(scope: "Scope", headword: str) -> list[Vpc]:
     store, found = scope.store, list[Vpc]()
     for verb, particle in [
         (headword, ""),
-        *splits(headword, language(store.about.profile.language)),
+        *splits(headword, store.language),
     ]:
         if scope.state(key := queries.key_of(store, Kind.VPC, verb)).records:
             listed = ranked(Kind.VPC, verb, scope.rows(key), None)

@@ -1,4 +1,6 @@
-// Corpus text only ever reaches the page as text nodes, through these.
+// Corpus text only ever reaches the page as text nodes and attribute values, through these.
+
+export const $ = (id) => document.getElementById(id);
 
 export function html(tag, attributes, ...children) {
   return fill(document.createElement(tag), attributes, children);
@@ -8,15 +10,14 @@ export function svg(tag, attributes, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+// An attribute or a child that is false, null or undefined is left out.
 function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children.flat(Infinity).filter(Boolean));
+  const isGiven = (value) => value !== false && value != null;
+  for (const [name, value] of Object.entries(attributes)) {
+    if (isGiven(value)) node.setAttribute(name, value === true ? "" : value);
+  }
+  node.append(...children.flat(Infinity).filter((child) => isGiven(child) && child !== ""));
   return node;
 }
 
-export function address(verb, construction) {
-  return "#" + new URLSearchParams(construction === undefined ? { verb } : { verb, construction });
-}
-
-export const number = (value) => value.toLocaleString("en");
-export const notes = (texts) => texts.map((text) => html("p", { class: "note" }, text));
+export const joined = (items, between) => items.map((item, n) => [n > 0 && between, item]);

@@ -1,84 +1,87 @@
-import { address, html, notes, number } from "./dom.js";
-import { drawEntry } from "./entry.js";
-import { drawExplanation } from "./lattice.js";
+// The page is drawn whole from the address and the answers at hand, and patched in.
 
-const POLL_MS = 1000;
-const $ = (id) => document.getElementById(id);
-const place = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-const shown = { verb: null, revision: null, open: new Set(), frequencies: null, news: null };
-const latest = {};
+import { asking, isWhole, pulse, standing, watch } from "./asking.js";
+import { $, html } from "./dom.js";
+import { drawFilter } from "./filter.js";
+import { drawPanel } from "./lattice.js";
+import { holdingStill, patch } from "./patch.js";
+import { address, amended, place, view, withoutPanel } from "./place.js";
+import { compare } from "./screens/compare.js";
+import { corpus } from "./screens/corpus.js";
+import { entry } from "./screens/entry.js";
+import { lines } from "./screens/lines.js";
+import { find, idioms, list } from "./screens/rankings.js";
+import { translate } from "./screens/translate.js";
+import { trends } from "./screens/trends.js";
+import { drawSearch, listenToSearch } from "./search.js";
+import { drawSide } from "./side.js";
+import { number, prose } from "./text.js";
+import { arrive, isOpen, settle, toggle } from "./visits.js";
 
-// Resolves to null if a newer question of the same kind has been asked meanwhile.
-async function ask(question, query) {
-  const turn = (latest[question] = Symbol());
-  const response = await fetch(`api/${question}?${new URLSearchParams(query)}`);
-  const body = await response.json();
-  return latest[question] === turn ? body : null;
+const SCREENS = new Map(Object.entries({ corpus, entry, lines, list, translate, find, compare, trends, idioms }));
+const CORPUS_VIEWS = { corpus: "Corpus", compare: "Compare", trends: "Trends", idioms: "Idioms" };
+
+function draw() {
+  let isScreenWhole;
+  holdingStill($("screen"), () => {
+    asking(() => {
+      patch($("screen"), html("div", { "data-key": withoutPanel() }, (SCREENS.get(view()) ?? corpus)()));
+      $("why").hidden = !place().has("why");
+      patch($("why"), place().has("why") && drawPanel());
+      isScreenWhole = isWhole();
+      patch($("filter"), drawFilter());
+      patch($("side"), drawSide());
+      drawSearch();
+    });
+    drawHeader();
+  });
+  settle(isScreenWhole);
 }
 
-function put(id, ...content) {
-  $(id).replaceChildren(...html("div", {}, content).childNodes);
+function drawHeader() {
+  const { word, troubles } = standing(), refused = pulse.news?.refused;
+  patch($("standing"), html("span", { "data-standing": word }, word));
+  patch($("trouble"), troubles.map((trouble) => html("p", {}, prose(trouble))));
+  patch($("views"), Object.entries(CORPUS_VIEWS).map(([name, label]) =>
+    html("a", { href: address({ view: name }), "aria-current": name === view() && !place().has("verb") && "page" }, label,
+      name === "corpus" && refused > 0 && html("span", { class: "badge", title: "Refused" }, number(refused), html("span", {}, " refused")))));
+  document.title = `${$("screen").querySelector("h1").textContent} · verblattice`;
 }
 
-const verbLink = (verb, figure) =>
-  html("li", {}, html("a", { href: address(verb) }, html("bdi", {}, verb), html("small", {}, figure)));
-
-async function showVerbs() {
-  const found = await ask("verbs", { q: $("query").value });
-  if (found) put("verbs", (found.verbs ?? []).map((one) => verbLink(one.verb, number(one.frequency))), notes(found.notes ?? []));
+function move() {
+  arrive();
+  draw();
 }
 
-async function showEntry() {
-  const { verb } = place();
-  if (verb !== shown.verb) Object.assign(shown, { verb, revision: null, open: new Set(), frequencies: null });
-  document.title = verb ? `${verb} · verblattice` : "verblattice";
-  if (!verb) return put("entry", html("p", { class: "empty" }, "Choose a verb, to read its entry."));
-  const entry = await ask("entry", { verb });
-  if (!entry || verb !== shown.verb) return;
-  if (entry.error) {
-    return put("entry", notes([entry.error]), html("ul", { id: "near" }, (entry.near ?? []).map((near) => verbLink(near))));
-  }
-  if (!shown.frequencies && entry.constructions.length) shown.open.add(entry.constructions[0].spelling);
-  put("entry", drawEntry(entry, shown.open, shown.frequencies));
-  const all = [entry, ...entry.phrasal].flatMap((one) => one.constructions);
-  shown.frequencies = new Map(all.map((c) => [c.spelling, c.frequency]));
-}
+addEventListener("hashchange", move);
 
-async function showExplanation() {
-  const { verb, construction } = place();
-  $("why").hidden = construction === undefined;
-  const found = construction !== undefined && (await ask("explain", { verb, construction }));
-  if (found) put("why", found.error ? notes([found.error]) : drawExplanation(found));
-}
+addEventListener("click", ({ target }) => {
+  const control = target.closest("a, [data-toggle]");
+  const isSelecting = control?.matches("tr") && !getSelection().isCollapsed;
+  if (!control?.dataset.toggle || isSelecting) return;
+  toggle(control.dataset.toggle);
+  draw();
+});
 
-async function watch() {
-  try {
-    const { verb } = shown, { revision, changes } = await ask("changes", { verb: verb ?? "" });
-    if (JSON.stringify(changes[0]) !== shown.news) {
-      shown.news = JSON.stringify(changes[0]);
-      put("changes", changes.slice(0, 8).map((c) =>
-        verbLink(c.verb, `${number(c.changed)} changed, ${new Date(1000 * c.time).toLocaleTimeString()}`)));
-      await showVerbs();
-    }
-    if (verb === shown.verb && revision !== shown.revision) {
-      shown.revision = revision;
-      await Promise.all([showEntry(), showExplanation()]);
-    }
-    $("link").textContent = "live";
-  } catch {
-    $("link").textContent = "offline";
-  }
-  setTimeout(watch, POLL_MS);
-}
-
-$("query").addEventListener("input", showVerbs);
-$("find").addEventListener("submit", (event) => {
+// Such a form's fields are parameters of the address.
+addEventListener("submit", (event) => {
+  if (!event.target.hasAttribute("data-amends")) return;
   event.preventDefault();
-  location.hash = address($("query").value.trim());
+  const fields = new FormData(event.target), given = (name) => [...new Set(fields.getAll(name).filter(Boolean))];
+  location.hash = amended({ ...Object.fromEntries([...fields.keys()].map((name) => [name, given(name)])), page: null });
 });
-addEventListener("hashchange", () => {
-  if (place().verb !== shown.verb) showEntry();
-  showExplanation();
+
+addEventListener("keydown", (event) => {
+  if (event.key === "/" && !event.target.matches("input, select")) {
+    event.preventDefault();
+    $("query").focus();
+  } else if (event.key === "Escape" && event.target !== $("query")) {
+    if (isOpen("filter")) toggle("filter");
+    else if (place().has("why")) location.hash = withoutPanel();
+    draw();
+  }
 });
-showEntry();
-watch();
+
+listenToSearch(draw);
+watch(draw);
+move();
