@@ -11,8 +11,9 @@ from benchmarks.harness import Bench, SkipError
 from tests.support.cluster import Cluster, LocalKafka
 from tests.support.programs import Daemon, Daemons
 from verblattice.records.batch import Kind
+from verblattice.store import queries
 from verblattice.store.store import Store
-from verblattice.store.verb_state import each_state
+from verblattice.store.verb_state import VerbState
 
 
 @contextmanager
@@ -60,13 +61,20 @@ def store_of(cluster: Cluster) -> Path:
     return cluster.daemons.folder / f"{cluster.prefix}store"
 
 
+def _states(cluster: Cluster) -> dict[str, VerbState]:
+    with Store(store_of(cluster)) as store:
+        return {key.verb: state for key, state in queries.states(store, Kind.PVCC)}
+
+
 def stored_revisions(cluster: Cluster) -> dict[str, int]:
     """The records in each verb's log, whether or not the worker has ranked them yet."""
-    with Store(store_of(cluster)) as store, store.reading() as cursors:
-        shards = range(store.about.profile.shard_count)
-        states = (pair for n in shards for pair in each_state(cursors, n, Kind.PVCC))
-        return {key.verb: state.records for key, state in states}
+    return {verb: state.records for verb, state in _states(cluster).items()}
 
 
 def stored_clauses(cluster: Cluster) -> int:
     return sum(stored_revisions(cluster).values())
+
+
+def published_clauses(cluster: Cluster) -> int:
+    """A list is stored only once it has been published."""
+    return sum(state.ranked.revision for state in _states(cluster).values() if state.ranked)

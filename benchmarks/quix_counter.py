@@ -1,4 +1,4 @@
-"""The baseline: a Quix Streams app that only counts clauses by verb. It prints its seconds."""
+"""The baseline: a Quix Streams app that only counts clauses by verb. It prints when it is done."""
 
 import sys
 import time
@@ -6,13 +6,14 @@ import time
 from quixstreams import Application, State
 
 broker, topic, state_folder, expected = sys.argv[1:]
-times: list[float] = []
+counted = 0
 
 
 def count(_: object, state: State) -> None:
+    global counted
     state.set("clauses", state.get("clauses", 0) + 1)
-    if not times:
-        times.append(time.perf_counter())
+    if (counted := counted + 1) == int(expected):
+        print(time.time())
 
 
 app = Application(
@@ -24,4 +25,3 @@ app = Application(
 )
 app.dataframe(app.topic(topic, key_deserializer="str")).update(count, stateful=True)
 app.run(count=int(expected), collect=False)
-print(time.perf_counter() - times[0])

@@ -29,6 +29,7 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def compiled_kernels():
     """Once, here, so that no test's patience is spent on the compiler."""
+    from verblattice.lattice import rare
     from verblattice.lattice.lattice import Lattice
     from verblattice.records.thresholds import Thresholds
 
@@ -36,6 +37,7 @@ def compiled_kernels():
     for run in (logged({"slots": {"a": str(n)}, "count": 3} for n in range(300)), withdrawn(1)):
         lattice.merge(run)
         lattice.rank(Thresholds())
+    list(rare.ranked([], [], Thresholds()))
 
 
 @pytest.fixture

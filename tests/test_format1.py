@@ -107,7 +107,7 @@ def test_a_backup_is_restored_as_it_is(tmp_path, store):
 
 @pytest.mark.parametrize(
     "step",
-    ["log put_chunk after", "environment replace_data before", "environment replace_data after"],
+    ["log put_chunks after", "environment replace_data before", "environment replace_data after"],
 )
 def test_a_migration_is_safe_to_kill(old, step):
     crashing = str(Path(__file__).parent / "support" / "crashing")

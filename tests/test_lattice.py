@@ -15,6 +15,7 @@ from verblattice.lattice.lattice import Clauses, Lattice
 from verblattice.records import notation
 from verblattice.records.limits import MAX_COUNT, TooLargeError
 from verblattice.records.origins import ALWAYS
+from verblattice.records.parts import Part
 from verblattice.records.rows import fold
 from verblattice.records.runs import Run, are_counted
 from verblattice.records.thresholds import Thresholds
@@ -54,7 +55,7 @@ def test_every_step_gives_the_oracles_list(steps):
         assert lattice.listed == len(expected)
         lattice.trim()
         if reload:
-            lattice = Lattice.load([[part] for part in lattice.dump()].__getitem__, rules)
+            lattice = Lattice.load([Part([part]) for part in lattice.dump()].__getitem__, rules)
 
 
 @pytest.mark.parametrize(
@@ -112,7 +113,7 @@ def test_repeats_and_withdrawals_give_the_oracles_list_of_what_counts(seed):
             assert listed(fold(changes)) == listed(lattice.rows().unpack()) == expected
             lattice.trim()
             if chance.random() < 0.3:
-                lattice = Lattice.load([[part] for part in lattice.dump()].__getitem__, rules)
+                lattice = Lattice.load([Part([part]) for part in lattice.dump()].__getitem__, rules)
 
 
 def test_a_clause_that_is_replaced_by_itself_changes_nothing():
@@ -162,3 +163,25 @@ def test_notation():
     assert notation.parse("take", "take + SBJ + OBJ:part + in") == slots
     assert notation.parse("take", "SBJ+OBJ:part+in") == slots
     assert notation.parse("take", "") == {}
+
+
+@settings(max_examples=300)
+@given(
+    st.sets(
+        st.text('a !"\\~\x7f\0\n\béő€\ud7ff\uffff😀😁', min_size=1, max_size=3),
+        min_size=2,
+        max_size=4,
+    ),
+    st.sampled_from([0, 7, 40, 190]),
+)
+def test_ties_fall_as_json_orders_the_slots(endings, length):
+    """From the bare verb, each slot is as good a stay as the others."""
+    names = ["é" * length + ending for ending in endings]
+    stream = [
+        {"verb": "v", "slots": dict.fromkeys(set(names) - {lacking}) | {"z": str(n)}, "count": 1}
+        for lacking in names
+        for n in range(3)
+    ]
+    lattice, rules = Lattice.empty(), Thresholds(2.1, 9, 3 * len(names), 1)
+    lattice.merge(logged(stream))
+    assert listed(lattice.rank(rules).unpack()) == oracle_lists(stream, rules)

@@ -8,10 +8,11 @@ import pytest
 from tests.support.data import oracle_lists, random_clauses, write
 from tests.support.programs import COMMAND, eventually, stored_lists
 from tests.test_pipeline import Pipeline
-from verblattice.pipeline import job, worker
+from verblattice.pipeline import job, slices, worker
 from verblattice.pipeline.check import faults
 from verblattice.pipeline.job import Job
 from verblattice.pipeline.memory import Memory
+from verblattice.pipeline.outcome import Outcome
 from verblattice.records.batch import Kind
 from verblattice.store import queries
 from verblattice.store.snapshots import Loaded
@@ -77,7 +78,7 @@ def current_verbs(store):
 @pytest.mark.parametrize(
     "limits",
     [
-        {(worker, "GROWTH_BYTES"): 1},
+        {(slices, "GROWTH_BYTES"): 1},
         {(worker, "COMMIT_BYTES"): 1},
         {(worker, "SLICE_BYTES"): 20_000},
         {(job, "SURPRISE_VERTICES"): 1, (job, "VERTICES_A_RECORD"): 0},
@@ -103,7 +104,7 @@ def test_jobs_that_are_put_back_publish_once_and_exactly(store, monkeypatch, lim
 
 def test_one_large_verb_is_in_hand_at_a_time(store, monkeypatch):
     monkeypatch.setattr(job, "SURPRISE_VERTICES", 10_000)
-    events, run, save = [], Job.run, Job.save
+    events, run, save = [], Job.run, Outcome.save
 
     def running(self, *given):
         run(self, *given)
@@ -111,7 +112,7 @@ def test_one_large_verb_is_in_hand_at_a_time(store, monkeypatch):
             events.append("built")
 
     monkeypatch.setattr(Job, "run", running)
-    monkeypatch.setattr(Job, "save", lambda *given: events.append("saved") or save(*given))
+    monkeypatch.setattr(Outcome, "save", lambda *given: events.append("saved") or save(*given))
     pipeline = Pipeline(store, 0, [])
     pipeline.add(wide(6))
     pipeline.worker.catch_up()
@@ -121,9 +122,9 @@ def test_one_large_verb_is_in_hand_at_a_time(store, monkeypatch):
 
 def test_verbs_of_long_words_are_read_one_at_a_time(store, monkeypatch):
     monkeypatch.setattr(worker, "SLICE_BYTES", 200_000)
-    events, read, save = [], Job.__init__, Job.save
+    events, read, save = [], Job.__init__, Outcome.save
     monkeypatch.setattr(Job, "__init__", lambda *given: events.append("read") or read(*given))
-    monkeypatch.setattr(Job, "save", lambda *given: events.append("saved") or save(*given))
+    monkeypatch.setattr(Outcome, "save", lambda *given: events.append("saved") or save(*given))
     slots = [{f"{n:0200}": f"{n:0200}"} for n in range(200)]
     pipeline = Pipeline(store, 0, [])
     pipeline.add([{"verb": f"v{n}", "slots": one} for n in range(6) for one in slots])
@@ -144,5 +145,11 @@ def test_a_lattice_that_is_taken_out_still_counts():
     for key in (b, c):
         memory.keep(key, loaded())
     memory.keep(a, taken)
-    assert [memory.holds(key) for key in (a, b, c)] == [True, False, True]
+    assert [memory.holds(key) for key in (a, b, c)] == [True, True, False]
     assert memory.used == memory.budget
+
+    for holding in ([True, True, False], [True, False, True]):  # Only an idle one makes way.
+        memory.start_round()
+        memory.keep(a, memory.take(a))
+        memory.keep(c, loaded())
+        assert [memory.holds(key) for key in (a, b, c)] == holding

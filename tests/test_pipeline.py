@@ -2,6 +2,7 @@
 
 import tempfile
 from itertools import pairwise
+from pathlib import Path
 
 import msgspec
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from tests.support.data import as_lists, oracle_lists, random_clauses
 from tests.support.programs import stored_lists
 from verblattice.lattice.lattice import Lattice
 from verblattice.pipeline import worker as worker_module
+from verblattice.pipeline.check import faults
 from verblattice.pipeline.metrics import Metrics
 from verblattice.pipeline.store_sink import StoreSink
 from verblattice.pipeline.worker import Worker
@@ -22,6 +24,7 @@ from verblattice.records.notation import json_spelling
 from verblattice.records.profile import Profile
 from verblattice.records.published import Pvcc
 from verblattice.records.thresholds import Thresholds
+from verblattice.store import snapshots
 from verblattice.store.store import Store
 
 
@@ -103,3 +106,41 @@ def test_a_new_clause_extends_the_stored_lattice(store, monkeypatch):
     pipeline.close()
     assert sum(run.size for run in merged) == 1
     assert stored_lists(store) == oracle_lists(clauses)
+
+
+def test_a_borrowed_lattice_outlasts_the_reuse_of_other_pages(store, monkeypatch):
+    """It lies in the store's file, and must be given up when its snapshot is replaced."""
+    monkeypatch.setattr(snapshots, "COPYING_SHARE", 0)
+    clauses = [
+        {"verb": "take", "slots": {"OBJ": f"{n % 3000:060}", "in": str(n % 7), f"s{n % 5}": None}}
+        for n in range(12_000)
+    ]
+    pipeline = Pipeline(store, 0, [])
+    pipeline.add(clauses[:6_000])
+    pipeline.finish()
+    pipeline.close()
+    pipeline, has_borrowed = Pipeline(store, 10**9, updates := []), []
+    for start in range(6_000, len(clauses), 400):
+        pipeline.add(clauses[start : start + 400])
+        pipeline.finish()
+        maps = Path("/proc/self/maps").read_text().splitlines()
+        has_borrowed.append(any("rw-p" in line and str(store) in line for line in maps))
+    pipeline.close()
+    assert has_borrowed[:5] == [True, True, True, False, True]
+    assert stored_lists(store) == (expected := oracle_lists(clauses))
+    assert [one.frequency for one in updates[-1].message.top] == sorted(expected.values())[:-21:-1]
+    with Store(store) as opened:
+        assert list(faults(opened, lambda *_: None)) == []
+
+
+def test_rare_verbs_that_need_more_room_get_jobs_of_their_own(store):
+    wide = [{"verb": "wide", "slots": dict.fromkeys("abcdefghij", "x")}] * 3
+    clauses = random_clauses(4, 900, [f"v{n}" for n in range(40)]) + wide
+    pipeline = Pipeline(store, 10**9, updates := [])
+    for half in (clauses[::2], clauses[1::2]):
+        pipeline.add(half)
+        pipeline.finish()
+    pipeline.close()
+    changes = [Pvcc.of(u.key.verb, row) for u in updates for row in u.changes]
+    published = {k: f for k, f in as_lists(msgspec.to_builtins(changes)).items() if f}
+    assert stored_lists(store) == published == oracle_lists(clauses)

@@ -64,7 +64,7 @@ def run(
     ] = None,
     http: Http = DEFAULT_HTTP,
     http_hosts: HttpHosts = "",
-    interval: Interval = 1.0,
+    interval: Interval = 0.25,
     memory: Memory = "1GB",
     encoding: Encoding = "utf-8",
     parser: Parser = None,

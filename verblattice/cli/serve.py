@@ -35,7 +35,7 @@ def serve(
     broker: Broker | None,
     http: Http = DEFAULT_HTTP,
     http_hosts: HttpHosts = "",
-    interval: Interval = 1.0,
+    interval: Interval = 0.25,
     memory: Memory = "1GB",
     max_vertices: MaxVertices = MAX_VERTICES,
     log_format: LogFormat = None,

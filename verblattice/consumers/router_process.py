@@ -39,11 +39,19 @@ class Orders(Struct):
 
 
 @contextmanager
-def running(orders: Orders, on_report: Callable[[Report], None]) -> Iterator[None]:
-    """`on_report` is called on another thread. If the process dies, it gets a fatal report."""
+def standing_by(on_report: Callable[[Report], None]) -> Iterator[Callable[[Orders], None]]:
+    """Yields the call that sets it to work.
+
+    `on_report` is called on another thread. If the process dies, it gets a fatal report.
+    """
     with processes.start(__name__, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
         assert process.stdin and process.stdout
-        lines = process.stdout
+        pipe, lines = process.stdin, process.stdout
+
+        def begin(orders: Orders) -> None:
+            with suppress(BrokenPipeError):  # `listen` reports it.
+                pipe.write(msgspec.json.encode(orders) + b"\n")
+                pipe.flush()
 
         def listen() -> None:
             with suppress(ValueError):  # The pipe was closed on our side.
@@ -53,9 +61,7 @@ def running(orders: Orders, on_report: Callable[[Report], None]) -> Iterator[Non
 
         threading.Thread(target=listen, name="reports", daemon=True).start()
         try:
-            process.stdin.write(msgspec.json.encode(orders) + b"\n")
-            process.stdin.flush()
-            yield
+            yield begin
         finally:
             with suppress(OSError, subprocess.TimeoutExpired):
                 process.stdin.close()
@@ -84,7 +90,9 @@ def _send(report: Report) -> None:
 
 
 def _main() -> None:
-    orders = msgspec.json.decode(sys.stdin.buffer.readline(), type=Orders)
+    if not (line := sys.stdin.buffer.readline()):
+        return
+    orders = msgspec.json.decode(line, type=Orders)
     processes.collect_garbage_rarely()
     logs.configure(orders.log_format)
     stopping = threading.Event()

@@ -9,7 +9,7 @@ from verblattice.consumers.files import FileReader
 from verblattice.consumers.folder import Folder
 from verblattice.consumers.sources import Sources
 from verblattice.daemon.loop import Daemon
-from verblattice.pipeline.job import Update
+from verblattice.pipeline.outcome import Update
 from verblattice.pipeline.store_sink import StoreSink
 from verblattice.records.batch import Kind
 from verblattice.records.decoding import Problem
@@ -45,11 +45,13 @@ class FolderFeed:
     def pull(self, timeout: float) -> None:
         has_read = next(self._steps)
         self._health.set("folder", self._folder.trouble)
-        if not has_read:
+        if not has_read and self.worker.is_flooded:
+            self.worker.end_flood()
+        elif not has_read:
             self._stopping.wait(min(timeout, LOOK_SECONDS))
 
-    def work(self) -> None:
-        self.worker.work()
+    def work(self, seconds: float) -> None:
+        self.worker.work(seconds)
 
     def _publish(self, _: int, updates: list[Update]) -> None:
         for update in updates:

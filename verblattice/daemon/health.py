@@ -53,6 +53,10 @@ class Health:
         if lag:
             self._waiting_since.setdefault(stage, time.monotonic())
 
+    @property
+    def has_waiting_input(self) -> bool:
+        return bool(self._waiting_since)
+
     def stalled_seconds(self, stage: str) -> float:
         now = time.monotonic()
         return max(0, now - self._waiting_since.get(stage, now))

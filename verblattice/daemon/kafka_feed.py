@@ -3,6 +3,7 @@
 import logging
 import socket
 from collections import Counter
+from concurrent.futures import Future
 from contextlib import ExitStack
 
 import xxhash
@@ -17,7 +18,7 @@ from verblattice.kafka.broker import Broker
 from verblattice.kafka.deployment import LEDGER, Deployment
 from verblattice.logs import LogFormat
 from verblattice.pipeline import publishing
-from verblattice.pipeline.job import Update
+from verblattice.pipeline.outcome import Update
 from verblattice.records.intake import Tally
 
 logger = logging.getLogger(__name__)
@@ -35,6 +36,10 @@ class KafkaFeed(LedgerFeed):
         self._has_started = False
         self._fatal: str | None = None
         daemon.health.set("routing", f"connecting to Kafka at {broker.servers}")
+        # It loads while this process sets the topics up.
+        self._begin_routing = self._routing.enter_context(
+            router_process.standing_by(self._on_report)
+        )
 
     def __exit__(self, *_: object) -> None:
         with self._routing:
@@ -45,9 +50,9 @@ class KafkaFeed(LedgerFeed):
             raise VerblatticeError(self._fatal)
         super().pull(timeout)
 
-    def _publish(self, shard: int, updates: list[Update]) -> None:
+    def _publish(self, shard: int, updates: list[Update]) -> Future[None]:
         assert isinstance(self._follower, Owner)
-        self._follower.publish(shard, updates)
+        return self._follower.publish(shard, updates)
 
     def _follow(self, deployment: Deployment) -> Owner:
         store, request = self._daemon.store, self._daemon.settings.counting.profile
@@ -59,7 +64,7 @@ class KafkaFeed(LedgerFeed):
         manifest = deployment.manifest
         store.amend(profile=manifest.profile, ledger=manifest.topic_ids[LEDGER])
         if not self._has_started:
-            self._routing.enter_context(router_process.running(self._orders, self._on_report))
+            self._begin_routing(self._orders)
             self._has_started = True
         return Owner(self._daemon, self.worker, deployment)
 

@@ -16,6 +16,8 @@ from verblattice.kafka.deployment import Deployment
 from verblattice.pipeline.worker import Publish
 
 RETRY_SECONDS = 1
+FLOODED_WAIT = 0.1
+"""The router's word that the flood is over cannot end a wait for the ledger."""
 
 
 class LedgerFeed(ABC):
@@ -40,11 +42,13 @@ class LedgerFeed(ABC):
     def pull(self, timeout: float) -> None:
         with self._starting_over_on_error():
             self._follower = self._follower or self._connect()
-            self._follower.pull(timeout)
+            self._follower.pull(min(timeout, FLOODED_WAIT) if self.worker.is_flooded else timeout)
+        if not self._daemon.health.has_waiting_input:
+            self.worker.end_flood()
 
-    def work(self) -> None:
+    def work(self, seconds: float) -> None:
         with self._starting_over_on_error():
-            self.worker.work()
+            self.worker.work(seconds)
 
     @abstractmethod
     def _follow(self, deployment: Deployment) -> Follower: ...

@@ -3,6 +3,7 @@
 import logging
 import shutil
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -24,6 +25,8 @@ logger = logging.getLogger(__name__)
 
 LONGEST_WAIT = 1
 GRACE_SECONDS = 3
+SWITCH_SECONDS = 0.0002
+"""The other threads need the GIL often and briefly, and would by default wait 5 ms each time."""
 FLOOD_SHARE = 0.2
 """The worker's share of the time while input pours in, and would soon outdate its lists."""
 
@@ -40,7 +43,9 @@ class Daemon:
 
     def worker(self, publish: Publish | None) -> Worker:
         limits = self.settings.memory, self.settings.counting.max_vertices
-        return Worker(self.store, self.metrics, *limits, publish)
+        worker = Worker(self.store, self.metrics, *limits, publish)
+        worker.warm_up()
+        return worker
 
     def note_progress(self, stage: str, lag: int, has_moved: bool) -> None:
         self.health.note_progress(stage, lag, has_moved)
@@ -55,8 +60,8 @@ class Feed(Protocol):
     def pull(self, timeout: float) -> None:
         """Store a bounded amount of new input, waiting up to `timeout` seconds for some."""
 
-    def work(self) -> None:
-        """Have the worker do one slice."""
+    def work(self, seconds: float) -> None:
+        """Have the worker go on for about that long, and for one slice at least."""
 
 
 class _Abandon(BaseException):
@@ -66,6 +71,7 @@ class _Abandon(BaseException):
 def run(settings: Settings, open_feed: Callable[[Daemon], AbstractContextManager[Feed]]) -> None:
     """Returns after SIGTERM or SIGINT."""
     metrics, health = Metrics(), Health()
+    sys.setswitchinterval(SWITCH_SECONDS)
     with (
         _stop_on_signal() as stopping,
         Store(settings.store, write=True) as store,
@@ -97,7 +103,7 @@ def _loop(feed: Feed, interval: float, health: Health, stopping: threading.Event
             next_round = now + interval
             worker.start_round()
         if worker.backlog:
-            feed.work()
+            feed.work(0 if worker.is_flooded else LONGEST_WAIT)
             next_slice = now + (time.monotonic() - now) / FLOOD_SHARE
 
 

@@ -1,16 +1,17 @@
 """A follower that publishes the shards that the group hands it."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 
 from verblattice.daemon.answering import POLL_SECONDS, Answerer
 from verblattice.daemon.follower import FETCH_SIZES, Follower
 from verblattice.daemon.loop import Daemon
 from verblattice.kafka.clients import Transactor
+from verblattice.kafka.connecting import in_background
 from verblattice.kafka.deployment import LEDGER, Deployment
 from verblattice.kafka.group import Member
 from verblattice.pipeline import publishing
-from verblattice.pipeline.job import Update
+from verblattice.pipeline.outcome import Update
 from verblattice.pipeline.worker import Worker
 from verblattice.store.verb_state import Edition, VerbKey
 
@@ -35,8 +36,10 @@ class Owner(Follower):
         is_judging = self._answerer and self._answerer.is_busy
         super().pull(min(timeout, POLL_SECONDS) if is_judging else timeout)
 
-    def publish(self, shard: int, updates: list[Update]) -> None:
-        self._transactors[shard].commit(publishing.messages(self._deployment, updates))
+    def publish(self, shard: int, updates: list[Update]) -> Future[None]:
+        """A transaction is mostly waiting, so those of several shards can overlap."""
+        messages = list(publishing.messages(self._deployment, shard, updates))
+        return in_background(self._transactors[shard].commit, messages)
 
     def _prepare(self, shards: list[int]) -> None:
         self._shard_clients.close()

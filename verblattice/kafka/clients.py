@@ -16,9 +16,10 @@ from kafka.errors import (
 )
 from kafka.structs import OffsetAndMetadata
 
-from verblattice.kafka import connecting
+from verblattice.kafka import connecting, packing
 from verblattice.kafka.broker import Broker
 from verblattice.kafka.connecting import CALL_SECONDS, CONNECT_SECONDS, within
+from verblattice.kafka.packing import Packed
 
 PATIENCE_SECONDS = 180
 """Long enough for a dead writer's open transaction to time out."""
@@ -31,7 +32,6 @@ class Message(NamedTuple):
     partition: int | None
     key: bytes | None
     value: bytes | None
-    headers: list[tuple[str, bytes]] | None = None
 
 
 class Transactor:
@@ -53,15 +53,19 @@ class Transactor:
 
     def commit(
         self,
-        messages: Iterable[Message],
+        messages: Iterable[Message | Packed],
         offsets: Mapping[TopicPartition, OffsetAndMetadata] | None = None,
         group: Any = None,
     ) -> None:
         """All of it, or none. After an error it is not known which, and this one is of no use."""
         producer, unconfirmed = self._producer, []
         producer.begin_transaction()
-        for topic, partition, key, value, headers in messages:
-            unconfirmed.append(producer.send(topic, value, key, headers, partition))
+        for message in messages:
+            if isinstance(message, Packed):
+                unconfirmed.append(packing.send(producer, message))
+            else:
+                topic, partition, key, value = message
+                unconfirmed.append(producer.send(topic, value, key, partition=partition))
             if len(unconfirmed) == SENDS_IN_FLIGHT:
                 self._confirm(unconfirmed)
         self._confirm(unconfirmed)

@@ -33,6 +33,7 @@ T = TypeVar("T")
 
 CONNECT_SECONDS = 3
 CALL_SECONDS = 15
+RETRY_MS = 20
 MAX_REQUEST_BYTES = 2**25
 METADATA_SECONDS = 5
 """How soon a new partition, or the successor of a frozen leader, is noticed."""
@@ -52,8 +53,8 @@ class PassingError(VerblatticeError):
     """Kafka was there, and then failed as it does while one of its brokers drops out."""
 
 
-def within(seconds: float, call: Callable[..., T], *arguments: Any) -> T:
-    """With the broker away, many calls block for ever. A client that timed out must be closed."""
+def in_background(call: Callable[..., T], *arguments: Any) -> Future[T]:
+    """On a thread that does not keep the process from ending."""
     outcome: Future[T] = Future()
 
     def attempt() -> None:
@@ -63,8 +64,13 @@ def within(seconds: float, call: Callable[..., T], *arguments: Any) -> T:
             outcome.set_exception(error)
 
     threading.Thread(target=attempt, daemon=True).start()
+    return outcome
+
+
+def within(seconds: float, call: Callable[..., T], *arguments: Any) -> T:
+    """With the broker away, many calls block for ever. A client that timed out must be closed."""
     try:
-        return outcome.result(seconds)
+        return in_background(call, *arguments).result(seconds)
     except TimeoutError:
         raise KafkaTimeoutError(f"no answer within {seconds:g} s") from None
 
@@ -188,8 +194,8 @@ def _connected(kind: Callable[..., T], options: Any, address: str) -> T:
 
     def network(**configs: Any) -> KafkaNetClient:
         networks.append(made := KafkaNetClient(**configs | _SETUP_TIMEOUTS))
-        # The option of this name never reaches the code that asks for topics.
-        made.cluster.config["allow_auto_create_topics"] = False
+        # The options of these names never reach the code that asks for topics.
+        made.cluster.config |= {"allow_auto_create_topics": False, "retry_backoff_ms": RETRY_MS}
         return made
 
     logging.getLogger("kafka.net.manager").addHandler(causes)
@@ -224,7 +230,7 @@ def _options(broker: Broker) -> dict[str, Any]:
         "bootstrap_timeout_ms": CONNECT_SECONDS * 1000,
         "request_timeout_ms": CALL_SECONDS * 1000,
         "reconnect_backoff_max_ms": 1000,
-        "retry_backoff_ms": 20,
+        "retry_backoff_ms": RETRY_MS,
         "metadata_max_age_ms": METADATA_SECONDS * 1000,
     }
     uses_tls = bool(broker.tls or broker.tls_ca or broker.tls_certificate)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import xxhash
+from numba.core.caching import FunctionCache
 
 logger = logging.getLogger(__name__)
 
@@ -57,14 +58,22 @@ elif not any(_CACHE.glob("*/*.nbc")):
     logger.warning("Compiling the lattice kernels. This happens once.")
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba would first import its whole compiler, which takes a third of a second."""
+        return self._load_overload(signature, context)
+
+
 def kernel(function: Function) -> Function:
     """A compiled function that Python calls. It releases the GIL."""
-    others = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(_CACHE or "")
-    try:
-        return cast(Function, numba.njit(cache=bool(_CACHE), **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = others
+    compiled, others = numba.njit(**_OPTIONS)(function), numba.config.CACHE_DIR
+    if _CACHE:
+        numba.config.CACHE_DIR = str(_CACHE)
+        try:
+            compiled._cache = _QuickCache(function)
+        finally:
+            numba.config.CACHE_DIR = others
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:

@@ -1,5 +1,9 @@
 """Clauses from MessagePack into a lattice's own numbering of slots and fillers."""
 
+from typing import Any
+
+import numpy as np
+
 from verblattice.lattice.compiling import inlined, kernel
 from verblattice.lattice.tables import (
     COUNT,
@@ -54,6 +58,14 @@ def name_start(t: Tables, element: int) -> int:
 
 
 @inlined
+def characters(t: Tables, element: int) -> tuple[int, int]:
+    """Where its name starts and ends in `text`, without MessagePack's header."""
+    start = name_start(t, element)
+    header = 1 if t.text[start] < NIL else 2 if t.text[start] == STR8 else 3
+    return start + header, wide(t.elements[element].end)
+
+
+@inlined
 def name_digest(seed: int, data: Table, start: int, end: int) -> int:
     for position in range(start, end):
         seed = seed * 1000003 + data[position]
@@ -88,15 +100,27 @@ def _intern(t: Tables, slot: int, data: Table, start: int, end: int) -> int:
         for position in range(start, end):
             t.text[used.text] = data[position]
             used.text += 1
+        t.elements[used.elements].end = used.text
         if slot == NONE:
             slot = used.slots
-            t.slots[slot].element = used.elements
+            t.slots[slot].element, t.slots[slot].initials = (
+                used.elements,
+                _initials(t, used.elements),
+            )
             used.slots += 1
-        t.elements[used.elements].end = used.text
         t.elements[used.elements].slot = slot
         used.elements += 1
         t.element_index[place] = used.elements
     return wide(t.element_index[place] - 1)
+
+
+@inlined
+def _initials(t: Tables, element: int) -> Any:
+    start, end = characters(t, element)
+    initials = np.uint64(0)
+    for at in range(start, start + 8):
+        initials = initials << np.uint64(8) | np.uint64(t.text[at] if at < end else 0)
+    return initials
 
 
 @inlined

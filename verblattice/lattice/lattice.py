@@ -1,8 +1,7 @@
 """One verb's corpus lattice: the owner of the tables on which the kernels work."""
 
-import json
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 from typing import Any, Self
@@ -14,15 +13,16 @@ from verblattice.lattice import tables
 from verblattice.lattice.cubes import HEADROOM
 from verblattice.lattice.digests import sum_journal
 from verblattice.lattice.elements import index_elements
-from verblattice.lattice.jump_and_stay import Rules, collect_changes, decide_jumps, decide_stays
+from verblattice.lattice.jump_and_stay import Rules
 from verblattice.lattice.merge import find_heirs, index_marks, mark_leaving, merge, remove_leaving
+from verblattice.lattice.ranking import collect_changes, decide_jumps, decide_stays
 from verblattice.lattice.reviewing import find_tops, forget_steps, queue_neighbours
-from verblattice.lattice.spelling import ARRAY_HEADER, rank_slots, write_rows, write_slot_names
+from verblattice.lattice.spelling import ARRAY_HEADER, write_rows, write_slot_names
 from verblattice.lattice.tables import FULL_LOAD, LISTED, NONE, ROOT, Table, Tables
 from verblattice.lattice.trie import copy_edges
 from verblattice.records.element_counts import ElementChanges
-from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_CUBE, TooLargeError
-from verblattice.records.memo import remembered
+from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_CUBE, MAX_SLOTS, TooLargeError
+from verblattice.records.parts import Part, Parts
 from verblattice.records.rows import Rows
 from verblattice.records.runs import Run, are_live, withdrawn_pieces
 from verblattice.records.thresholds import Thresholds
@@ -30,7 +30,7 @@ from verblattice.records.thresholds import Thresholds
 GROWTH, SLACK, TRIMMED_LOAD = 1.25, 1.04, 0.77
 SPARE = 3 * HEADROOM
 MAX_ROWS = 2**30 - 1
-SMALL_VERB = 2**16
+KEPT_QUEUE = 2**10
 # The tables that are stored, each with its type and the rows that a clause seldom exceeds.
 STORED: dict[str, tuple[np.dtype[Any], float]] = {
     "used": (tables.USED, 0),
@@ -53,14 +53,13 @@ _FIRST_SIZES = [
 _VERTICES = list(STORED).index("vertices")
 _NO_QUEUE, _NO_JOURNAL = np.empty(0, np.int32), np.empty(0, tables.JOURNAL)
 _decode_names = msgspec.msgpack.Decoder(list[str]).decode
-_as_json: Callable[[str], str] = remembered(4096)(json.dumps)
 
 
 class _Workspace(threading.local):
     def __init__(self) -> None:
         self.cube = np.empty(MAX_CUBE, np.int64)
         self.out = np.empty(2**20, np.uint8)
-        self.sums = np.zeros(SMALL_VERB, np.int64)
+        self.sums = np.zeros(0, np.int64)
 
 
 _workspace = _Workspace()
@@ -78,8 +77,7 @@ class Lattice:
         self.tables = Tables._make((*arrays, queue, scratch))
         self._used = self.tables.used[0]
         self._thresholds = thresholds
-        self._names: list[str] = []
-        """Of its slots, from a merge until the next ranking."""
+        self._is_trim = False
 
     @classmethod
     def empty(cls, expected_clauses: int = 0) -> Self:
@@ -98,20 +96,17 @@ class Lattice:
         return lattice
 
     @classmethod
-    def load(cls, part: Callable[[int], list[memoryview]], thresholds: Thresholds) -> Self:
-        """The inverse of `dump`, given the pieces of each part by its number. It copies them."""
+    def load(cls, part: Parts, thresholds: Thresholds) -> Self:
+        """The inverse of `dump`."""
         arrays = []
         for number, (name, (kind, _)) in enumerate(STORED.items()):
-            pieces = [] if name in cls.LEFT_OUT else part(number)
-            size = sum(map(len, pieces))
-            rows = size // kind.itemsize
-            fixed = name == "used" or name in HASH_TABLES
-            array = np.empty(rows if fixed else int(rows * SLACK) + HEADROOM, kind)
-            if pieces:
-                views = [np.frombuffer(piece, np.uint8) for piece in pieces]
-                np.concatenate(views, out=array.view(np.uint8)[:size])
-            arrays.append(array)
+            stored = Part([]) if name in cls.LEFT_OUT else part(number)
+            rows = stored.size // kind.itemsize
+            if name != "used" and name not in HASH_TABLES:
+                rows = int(rows * SLACK) + HEADROOM
+            arrays.append(stored.placed(rows * kind.itemsize).view(kind))
         lattice = cls(arrays, thresholds)
+        lattice._is_trim = True
         for name in cls.LEFT_OUT:
             lattice._used[name] = 0
         return lattice
@@ -126,7 +121,7 @@ class Lattice:
 
     def trim(self) -> None:
         """Give back the room that merging did not need, before a long stay in memory."""
-        for name in islice(STORED, 1, None):
+        for name in () if self._is_trim else islice(STORED, 1, None):
             if entries := HASH_TABLES.get(name):
                 rows = int((self._used[entries] + HEADROOM) / TRIMMED_LOAD)
                 tolerance = GROWTH * TRIMMED_LOAD / FULL_LOAD  # Or it would undo each growth.
@@ -134,7 +129,9 @@ class Lattice:
                 rows, tolerance = int(self._used[name] * SLACK) + HEADROOM, SLACK
             if len(getattr(self.tables, name)) > rows * tolerance + HEADROOM:
                 self._resize(name, rows)
-        self.tables = self.tables._replace(queue=_NO_QUEUE)
+        self._is_trim = True
+        if self.tables.queue.nbytes > KEPT_QUEUE:
+            self.tables = self.tables._replace(queue=_NO_QUEUE)
 
     @property
     def size(self) -> int:
@@ -164,6 +161,8 @@ class Lattice:
         After a `TooLargeError` the lattice is of no use.
         """
         origins = np.frombuffer(run.origins, np.int32).reshape(-1, tables.ORIGIN_CELLS).copy()
+        if 0 < self.live < 2 * len(origins):
+            self._reserve(len(origins))
         self._fit_queue()
         if np.count_nonzero(origins[:, tables.COUNT]) == len(origins):
             self._add(origins, run.contents, max_size, journal)
@@ -181,13 +180,15 @@ class Lattice:
         """As `merge`, and it tells how that has changed the frequency of each element."""
         # A clause that comes to count may put another out. Rows that stay untouched cost nothing.
         journal = np.empty(1 + 4 * run.size + 2 * self.live, tables.JOURNAL)
-        journal[0], slots = (0, 0), self._used["slots"]
+        journal[0], slots = (0, 0), int(self._used["slots"])
         self.merge(run, max_size, journal)
         elements = int(self._used["elements"])
-        sums = _workspace.sums if elements <= SMALL_VERB else np.zeros(elements, np.int64)
-        keys, counts = np.empty(elements, np.uint64), np.empty(elements, np.int64)
-        size = sum_journal(self.tables, journal, sums, keys, counts)
-        names = self._slot_names() if self._used["slots"] > slots else []
+        if elements > len(_workspace.sums):
+            _workspace.sums = np.zeros(int(elements * GROWTH), np.int64)
+        most = min(elements, 2 * MAX_SLOTS * int(journal[0]["clause"]))
+        keys, counts = np.empty(most, np.uint64), np.empty(most, np.int64)
+        size = sum_journal(self.tables, journal, _workspace.sums, keys, counts)
+        names = self._slot_names(slots) if self._used["slots"] > slots else []
         return ElementChanges(keys[:size], counts[:size], names)
 
     def rank(self, thresholds: Thresholds) -> Rows:
@@ -201,8 +202,6 @@ class Lattice:
             self._fit_queue()
             forget_steps(self.tables)
         self._thresholds = thresholds
-        if self._used["ordered_slots"] < self._used["slots"]:
-            self._order_slots()
         decide_stays(self.tables, rules)
         position = 0
         while (position := decide_jumps(self.tables, rules, position)) != NONE:
@@ -255,17 +254,22 @@ class Lattice:
             queue[: self._used["queue"]] = old[: self._used["queue"]]
             self.tables = self.tables._replace(queue=queue)
 
-    def _slot_names(self) -> list[str]:
-        if len(self._names) < self._used["slots"]:
-            room = np.empty(self._used["text"] + ARRAY_HEADER, np.uint8)
-            self._names = _decode_names(room[: write_slot_names(self.tables, room)].data)
-        return self._names
+    def _slot_names(self, first: int) -> list[str]:
+        most = min(self._used["text"], (self._used["slots"] - first) * MAX_CLAUSE_BYTES)
+        room = np.empty(most + ARRAY_HEADER, np.uint8)
+        return _decode_names(room[: write_slot_names(self.tables, first, room)].data)
 
-    def _order_slots(self) -> None:
-        names, self._names = self._slot_names(), []
-        numbers, as_json = range(len(names)), list(map(_as_json, names))
-        orders = sorted(numbers, key=names.__getitem__) + sorted(numbers, key=as_json.__getitem__)
-        rank_slots(self.tables, np.array(orders))
+    def _reserve(self, clauses: int) -> None:
+        """One large step is cheaper than many. The new clauses are taken to be like the others."""
+        share = 1 + clauses / self.live
+        for name, (_, usual) in islice(STORED.items(), 1, None):
+            rows = self._used[HASH_TABLES.get(name, name)] / (
+                FULL_LOAD if name in HASH_TABLES else 1
+            )
+            if (needed := int(min(rows * share, rows + usual * clauses, MAX_ROWS))) > len(
+                getattr(self.tables, name)
+            ):
+                self._resize(name, needed)
 
     def _make_room(self, unread_bytes: int) -> None:
         """Edges may point to a half-merged clause. It had room, so `clauses` is not moved then."""
@@ -289,7 +293,7 @@ class Lattice:
         if name not in HASH_TABLES:
             kept = self._rows_in_use(name).view(np.uint8)
             grown[name].view(np.uint8)[: len(kept)] = kept
-        self.tables = self.tables._replace(**grown)
+        self.tables, self._is_trim = self.tables._replace(**grown), False
         if name == "edges":
             copy_edges(old, self.tables)
         elif name == "element_index":

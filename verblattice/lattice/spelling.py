@@ -62,22 +62,13 @@ def read_rows(data: Table, starts: Table, stops: Table, is_listed: Table) -> Non
 
 
 @kernel
-def write_slot_names(t: Tables, out: Table) -> int:
-    """Write them as an array, and return its size in bytes."""
+def write_slot_names(t: Tables, first: int, out: Table) -> int:
+    """Write them as an array, from this slot on, and return its size in bytes."""
     out[0], at = ARRAY32, wide(ARRAY_HEADER)
-    _write_number(t.used[0].slots, out[1:at])
-    for slot in t.slots[: t.used[0].slots]:
+    _write_number(t.used[0].slots - first, out[1:at])
+    for slot in t.slots[first : t.used[0].slots]:
         at = _write_name(t, wide(slot.element), out, at)
     return at
-
-
-@kernel
-def rank_slots(t: Tables, orders: Table) -> None:
-    """`orders` lists the slots twice: sorted by their names, and then by those as JSON."""
-    slots = t.used[0].ordered_slots = t.used[0].slots
-    for rank in range(slots):
-        t.slots[orders[rank]].plain_rank = rank
-        t.slots[orders[slots + rank]].json_rank = rank
 
 
 @inlined

@@ -32,7 +32,7 @@ def columns(**types: str) -> np.dtype[Any]:
 # How many rows of each table are in use, and the lattice's other single numbers.
 USED = columns(
     **dict.fromkeys(("text", "elements", "slots", "clauses", "vertices", "edges"), "i8"),
-    **dict.fromkeys(("watches", "queue", "marks", "listed", "ordered_slots"), "i8"),
+    **dict.fromkeys(("watches", "queue", "marks", "listed"), "i8"),
     occurrences="i8",  # The sum of the counts of the clauses that count.
     live="i8",  # The clauses that are held, whether they count or not.
     withdrawn="i8",  # Those that are only waste.
@@ -40,8 +40,8 @@ USED = columns(
 )
 # A free slot, or a filler in a slot. Its name ends at `end` in `text`, as MessagePack.
 ELEMENT = columns(end="i4", slot="i4")
-# `element` is the slot when free. The ranks order the names as they are, and as JSON.
-SLOT = columns(element="i4", plain_rank="i4", json_rank="i4")
+# `element` is the slot when free. `initials` are its name's first bytes, to sort by.
+SLOT = columns(initials="u8", element="i4")
 # `step` is where a walk goes from here; `inflow` counts the walked vertices that step to it.
 VERTEX = columns(
     frequency="i8",
@@ -76,17 +76,7 @@ FIRST_ELEMENT = SIZE + 1
 LEAVING = -1
 """The PIECE of a clause that is being withdrawn."""
 
-# A vertex's flags.
-#
-# `inflow` counts the walked vertices that step to this one. A vertex is walked if it has START or
-# any inflow, and it is a pVCC if it is walked, has no step, and has BELOW_TOP. Between rankings,
-# every vertex that is walked has passed one unit of inflow to its step.
-#
-# Take three clauses of *take*: OBJ:part + in:game, OBJ:part + in:race, and OBJ:part + in:talk.
-# Every vertex from the root up to OBJ:part + in has f = 3, is below the top, and is a start. Each
-# stays, so inflow gathers at OBJ:part + in. Above that lie only pointers, at f = 1, so it cannot
-# stay; nothing below it is more frequent, so it cannot jump. It is LISTED, and it watches its two
-# lower neighbours, OBJ + in and OBJ:part. If one grows, it may come to jump there.
+# A vertex's flags. `ranking.py` says what holds of them.
 BELOW_TOP = np.uint16(1)  # Some clause that holds it is longer.
 CHANGED = np.uint16(2)  # Its f has changed since the last ranking.
 QUEUED = np.uint16(4)  # It is in `queue`.

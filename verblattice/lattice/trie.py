@@ -4,6 +4,7 @@ from typing import Any
 
 from verblattice.lattice.compiling import inlined, kernel
 from verblattice.lattice.elements import freed, is_free, slot_of
+from verblattice.lattice.naming import is_named_later, is_spelt_later
 from verblattice.lattice.tables import (
     NONE,
     PREFIXES,
@@ -129,9 +130,8 @@ def elements_by_name(t: Tables, vertex: int, room: Table) -> int:
     size = 0
     while vertex != ROOT:
         element = wide(t.vertices[vertex].element)
-        rank = t.slots[slot_of(t, element)].plain_rank
         place = size
-        while place and t.slots[slot_of(t, room[place - 1])].plain_rank > rank:
+        while place and is_named_later(t, room[place - 1], element):
             room[place] = room[place - 1]
             place -= 1
         room[place] = element
@@ -151,7 +151,7 @@ def sorts_later(t: Tables, vertex: int, rival: int) -> bool:
     for index in range(min(our_size, their_size)):
         our, their = ours[index], theirs[index]
         if slot_of(t, our) != slot_of(t, their):
-            return bool(t.slots[slot_of(t, our)].json_rank > t.slots[slot_of(t, their)].json_rank)
+            return is_spelt_later(t, our, their)
         if our != their:
             return is_free(t, our)  # `null` sorts after a quote,
     return our_size < their_size  # and `]` after a comma.

@@ -1,6 +1,6 @@
 """The default method: one verb's evidence, tallied. The order of the evidence does not matter."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import msgspec
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from verblattice.particles.evidence import Evidence
 from verblattice.particles.translations import MIN_FREQUENCY, made_whole, ranked_translations
 from verblattice.records.origins import NO_MARK
+from verblattice.records.parts import Parts
 from verblattice.records.published import FUSED, Translation
 from verblattice.records.rows import Row, Rows
 from verblattice.records.runs import Run, are_counted, are_live
@@ -105,11 +106,9 @@ class ParticleCounts:
         return cls()
 
     @classmethod
-    def load(
-        cls, part: Callable[[int], list[memoryview]], thresholds: Thresholds
-    ) -> "ParticleCounts":
+    def load(cls, part: Parts, thresholds: Thresholds) -> "ParticleCounts":
         counts = cls()
-        particles, origins, contents = (b"".join(part(number)) for number in range(3))
+        particles, origins, contents = (part(number).joined() for number in range(3))
         counts._restart(Run(origins, contents))
         counts._particles = msgspec.msgpack.decode(particles, type=dict[str, _Particle])
         counts._changed = set(counts._particles)

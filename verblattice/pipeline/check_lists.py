@@ -1,6 +1,7 @@
 """`check` on what is derived from the logs: a recount of every verb."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 import msgspec
 
@@ -12,10 +13,12 @@ from verblattice.records.batch import Kind
 from verblattice.records.rows import Row, Rows
 from verblattice.records.runs import Run, are_counted
 from verblattice.store import lists, log, snapshots
-from verblattice.store.snapshots import Counts
+from verblattice.store.snapshots import Counts, top_of
 from verblattice.store.store import Store
 from verblattice.store.tables import Cursors, each_under
 from verblattice.store.verb_state import VerbKey, VerbState, each_state, get_state
+
+_BY_KEY = attrgetter("key")
 
 
 def orphans(store: Store, _: Progress) -> Iterator[Fault]:
@@ -76,7 +79,9 @@ def _recount(store: Store, key: VerbKey) -> Iterator[Fault]:
             yield Fault(table, fault)
         elif state.snapshot:
             table = "snapshots"
-            if fault := _compare(loaded.counts, tail, state, stored, "its stored lattice"):
+            if sorted(loaded.top or (), key=_BY_KEY) != sorted(top_of(loaded.counts), key=_BY_KEY):
+                yield Fault(table, "its stored lattice has another top than its list")
+            elif fault := _compare(loaded.counts, tail, state, stored, "its stored lattice"):
                 yield Fault(table, fault)
     except UNREADABLE as error:
         yield Fault(table, f"its data cannot be read ({error})")
@@ -110,9 +115,7 @@ def _confirm_snapshot(cursors: Cursors, key: VerbKey, is_in_time: bool) -> None:
     if key.kind == Kind.PVCC:
         from verblattice.lattice.soundness import confirm_sound  # It loads the compiler.
 
-        confirm_sound(
-            lambda part: b"".join(v for _, v in each_under(cursors.snapshots, key.numbered(part)))
-        )
+        confirm_sound(lambda number: snapshots.parts(cursors, key)(number).joined())
 
 
 def _compare(

@@ -6,9 +6,10 @@ from statistics import mode
 import msgspec
 from kafka import TopicPartition
 
-from verblattice.kafka.clients import Message, Reader
+from verblattice.kafka.clients import Reader
 from verblattice.kafka.deployment import Deployment
-from verblattice.pipeline.job import Update
+from verblattice.kafka.packing import NO_HEADERS, Packed, one_header, packed
+from verblattice.pipeline.outcome import Update
 from verblattice.records.batch import Kind
 from verblattice.records.published import RECORD_TYPES
 from verblattice.records.thresholds import Thresholds
@@ -20,18 +21,26 @@ _encode = msgspec.json.Encoder().encode
 _decode_edition = msgspec.json.Decoder(Edition).decode
 
 
-def messages(deployment: Deployment, updates: list[Update]) -> Iterator[Message]:
+def messages(deployment: Deployment, shard: int, updates: list[Update]) -> Iterator[Packed]:
     """A list and its entries go in one transaction, so the list's edition vouches for both."""
+    for kind in Kind:
+        own, topic = [one for one in updates if one.key.kind == kind], deployment.broker.topic
+        yield from packed(topic(f"{kind.label}.entries"), shard, _entries(kind, own))
+        yield from packed(topic(f"{kind.label}.lists"), shard, map(_list, own))
+
+
+def _entries(kind: Kind, updates: list[Update]) -> Iterator[tuple[bytes, bytes | None, bytes]]:
+    record_of = RECORD_TYPES[kind].of
     for update in updates:
-        shard, kind, verb = update.key
-        entries = deployment.broker.topic(f"{kind.label}.entries")
+        verb = update.key.verb
         for row in update.changes:
-            record = RECORD_TYPES[kind].of(verb, row)
-            value = _encode(record) if row.frequency else None
-            yield Message(entries, shard, _encode(record.identity()), value)
-        lists = deployment.broker.topic(f"{kind.label}.lists")
-        header = EDITION_HEADER, _encode(update.edition)
-        yield Message(lists, shard, verb.encode(), _encode(update.message), [header])
+            record = record_of(verb, row)
+            yield _encode(record.identity()), _encode(record) if row.frequency else None, NO_HEADERS
+
+
+def _list(update: Update) -> tuple[bytes, bytes, bytes]:
+    header = one_header(EDITION_HEADER, _encode(update.edition))
+    return update.key.verb.encode(), _encode(update.message), header
 
 
 def read_back(

@@ -1,21 +1,24 @@
 """The periodic worker: dirty verbs' lists, brought up to date in slices, published and stored."""
 
 import logging
-import sys
-import threading
+import math
 import time
-from collections import deque
-from collections.abc import Callable, Mapping
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice
 
 from verblattice.errors import VerblatticeError
-from verblattice.pipeline.job import Job, Update, counts_type, expected_bytes
+from verblattice.pipeline.job import Job, counts_type, expected_bytes
 from verblattice.pipeline.memory import Memory
 from verblattice.pipeline.metrics import Metrics
+from verblattice.pipeline.outcome import Outcome, Suspension, Update
+from verblattice.pipeline.rare_jobs import RareJobs, is_rare
+from verblattice.pipeline.slices import Slice
 from verblattice.pipeline.telling import Teller
 from verblattice.records.batch import Kind
+from verblattice.records.element_counts import ElementChanges
 from verblattice.records.runs import NO_RECORDS
 from verblattice.records.thresholds import Thresholds
 from verblattice.store import elements, recent_changes
@@ -26,14 +29,15 @@ from verblattice.store.verb_state import Edition, VerbKey, VerbState, each_state
 
 logger = logging.getLogger(__name__)
 
-Publish = Callable[[int, list[Update]], None]
-"""Tells subscribers of one shard's updates: all of them or, if it raises, none."""
+Publish = Callable[[int, list[Update]], Future[None] | None]
+"""Tells subscribers of one shard's updates: all of them or, if it fails, none. It may go on in the
+background, and is not called again for that shard meanwhile."""
 
 SLICE_BYTES = 40 * 2**20
 """What a slice reads: some 90,000 ordinary records. A job that needs more alone is *large*, and
 only one of those is in hand at a time."""
-GROWTH_BYTES = 16 * 2**20
-"""What its other jobs may add as they run. Those that have not run by then go back to the round."""
+UNSAVED_BYTES = 8 * 2**20
+"""Slices that hold less in all are saved together."""
 COMMIT_BYTES = 32 * 2**20
 SLICE_VERBS = 3_000
 SLICES_AT_ONCE = 2
@@ -41,8 +45,8 @@ MAPPED_BYTES = 6 * 2**20
 """Reading a rare verb's scattered records maps many pages of the store around each."""
 FLOOD_RECORDS, FLOOD_SECONDS = 20_000, 1
 """So many records in one commit mean that more are waiting."""
-THREAD_RECORDS = 100
-"""A smaller job spends its time in Python, where a second thread only gets in the way."""
+
+Result = Outcome | Suspension
 
 
 @dataclass
@@ -56,22 +60,18 @@ class _Shard:
 
 
 @dataclass
-class _Slice:
-    shard: int
-    started: float
-    jobs: list[Job]
-    waiting: deque[Job]
-    """Those that no thread has taken yet, the smallest first."""
-    has_large: bool
-    helper: Future[None] | None = None
-    grown_bytes: int = 0
-    lock: threading.Lock = field(default_factory=threading.Lock)
+class _Unsaved:
+    """Slices that are worked out."""
 
-    def count(self, grown_bytes: int) -> None:
-        with self.lock:
-            self.grown_bytes += grown_bytes
-            if self.grown_bytes > GROWTH_BYTES:
-                self.waiting.clear()
+    slices: list[Slice] = field(default_factory=list)
+    results: deque[Result] = field(default_factory=deque)
+    updates: list[Update] = field(default_factory=list)
+    publishing: dict[int, Future[None] | None] = field(default_factory=dict)
+    """By shard."""
+
+    @property
+    def is_full(self) -> bool:
+        return sum(one.read_bytes + one.grown_bytes for one in self.slices) >= UNSAVED_BYTES
 
 
 class Worker:
@@ -89,6 +89,8 @@ class Worker:
         self._shards: dict[int, _Shard] = {}
         self._round: deque[VerbKey] = deque()
         self._found_large: set[VerbKey] = set()
+        self._misfits: set[VerbKey] = set()
+        """Rare verbs that need a job of their own."""
         self._slice_verbs = SLICE_VERBS
         self._helper = ThreadPoolExecutor(1, "lattice")
         self._warming: Future[None] | None = None
@@ -104,6 +106,14 @@ class Worker:
     @property
     def suspended(self) -> list[str]:
         return sorted(key.verb for shard in self._shards.values() for key in shard.suspended)
+
+    @property
+    def is_flooded(self) -> bool:
+        return time.monotonic() < self.flooded_until
+
+    def end_flood(self) -> None:
+        """No more input is waiting."""
+        self.flooded_until = 0
 
     def take(self, number: int, published: Mapping[VerbKey, Edition] | None = None) -> None:
         """Start on a shard. `published` is what subscribers hold, if the store may not know."""
@@ -162,148 +172,164 @@ class Worker:
     def catch_up(self, progress: Callable[[int, int], None] = lambda *_: None) -> None:
         """One whole round. `progress` is told how many verbs are done, and of how many."""
         self.start_round()
-        total, begun = self.backlog, deque[_Slice]()
-        # The helper thread has the next slice to work on while one goes to disk, and this thread
-        # has it while the helper is on a very large verb.
-        while begun or self.backlog:
-            has_room = self.backlog and len(begun) < SLICES_AT_ONCE
-            if has_room and self._begin_slice(begun):
-                continue
-            self._run(begun[0], begun[0].waiting.popleft, 0)
-            self._help_meanwhile(begun)
-            self._compute(begun[0])
-            self._conclude(begun.popleft())
-            progress(total - self.backlog, total)
+        total = self.backlog
+        self.work(math.inf, lambda: progress(total - self.backlog, total))
 
     def start_round(self) -> None:
         """A round takes each verb that is dirty now once, so none can starve."""
+        self._memory.start_round()
         # In the order of their names, large and small verbs mix, and keep both threads busy.
         self._round = deque(key for shard in self._shards.values() for key in sorted(shard.dirty))
 
-    def work(self) -> None:
-        """One slice of the round, in one shard."""
-        # 1. Read. 2. Work out the changes. Nothing lasts yet.
-        self._begin_slice(begun := deque[_Slice]())
-        self._compute(begun[0])
-        self._conclude(begun[0])
+    def work(self, seconds: float = 0, on_slice: Callable[[], None] = lambda: None) -> None:
+        """One slice of the round, and any more that can begin within that time."""
+        deadline, begun, unsaved = time.monotonic() + seconds, deque[Slice](), _Unsaved()
+        try:
+            # 1. Read. The helper thread has the next slice to work on while one goes to disk, and
+            #    this thread has it while the helper is on a very large verb.
+            may_begin = True
+            while begun or (may_begin and self.backlog):
+                has_room = may_begin and self.backlog and len(begun) < SLICES_AT_ONCE
+                if not (has_room and self._begin_slice(begun)):
+                    self._work_out(begun, unsaved)
+                    on_slice()
+                may_begin = time.monotonic() < deadline
+        finally:
+            for one in begun:
+                one.abandon()
+        self._save(unsaved)
+        on_slice()
 
-    def _conclude(self, done: _Slice) -> None:
-        number, jobs = done.shard, self._put_back_undone(done)
+    def _work_out(self, begun: deque[Slice], unsaved: _Unsaved) -> None:
+        """The first of them."""
+        # 2. Work out the changes. Nothing lasts yet.
+        begun[0].finish(islice(begun, 1, None))
+        results = self._put_back_undone(done := begun.popleft())
         # 3. Publish. If the next step is lost, the shard's next owner learns of this one by
         #    reading the lists back. In the other order, subscribers could miss a change.
-        if self._publish and (updates := [update for job in jobs if (update := job.update())]):
-            self._publish(number, updates)
-            self._count(updates, jobs)
+        if self._publish and (updates := [one.update() for one in _changed(results)]):
+            if done.shard in unsaved.publishing:
+                self._save(unsaved)
+            unsaved.publishing[done.shard] = self._publish(done.shard, updates)
+            unsaved.updates += updates
+        unsaved.slices.append(done)
+        unsaved.results += results
+        if unsaved.is_full or done.has_large:
+            self._save(unsaved)
+
+    def _save(self, unsaved: _Unsaved) -> None:
+        for publishing in filter(None, unsaved.publishing.values()):
+            publishing.result()
+        results, now = list(unsaved.results), time.time()
+        if unsaved.updates:
+            self._count(unsaved.updates, _changed(results))
         # 4. Store.
-        shard = self._shards[number]
-        shard.vertices -= sum(job.state.size for job in jobs if job.key.kind == Kind.PVCC)
-        unsaved = deque(jobs)
-        while unsaved:
-            self._save_some(number, unsaved, is_first=len(unsaved) == len(jobs))
-        for job in jobs:
-            self._finish(shard, job)
-        self._metrics.merge_time.observe(sum(job.merge_seconds for job in jobs))
-        self._metrics.worker_time.observe(time.perf_counter() - done.started)
+        for one in results:
+            self._shards[one.key.shard].vertices -= _vertices(one)
+        while unsaved.results:
+            self._save_some(unsaved.results, is_first=len(unsaved.results) == len(results))
+        for one in results:
+            self._finish(one, now)
+        for done in unsaved.slices:
+            self._metrics.merge_time.observe(sum(task.merge_seconds for task in done.tasks))
+            self._metrics.worker_time.observe(time.perf_counter() - done.started)
+        unsaved.slices, unsaved.updates, unsaved.publishing = [], [], {}
         self._report()
 
-    def _put_back_undone(self, done: _Slice) -> list[Job]:
-        """Returns the other jobs."""
-        undone = [job for job in done.jobs if not job.is_done]
-        jobs = [job for job in done.jobs if job.is_done]
-        for job in undone:
-            if job.is_large:
-                self._found_large.add(job.key)
-            if job.was_kept and not job.is_large:
-                self._memory.keep(job.key, job.loaded)
-            else:
-                self._memory.drop(job.key)
-        self._round.extendleft(job.key for job in reversed(undone))
+    def _put_back_undone(self, done: Slice) -> list[Result]:
+        """Returns the results of the others."""
+        undone, misfits = list[VerbKey](), list[VerbKey]()
+        for task in done.tasks:
+            if isinstance(task, RareJobs):
+                misfits += task.misfits
+                undone += (key for key, _, _ in task.verbs if not (task.results or task.misfits))
+            elif not task.results:
+                undone.append(task.key)
+                if task.is_large:
+                    self._found_large.add(task.key)
+                if task.was_kept and not task.is_large:
+                    self._memory.keep(task.key, task.loaded)
+                else:
+                    self._memory.drop(task.key)
+        self._misfits.update(misfits)
+        self._round.extendleft(reversed(undone + misfits))
+        results = [result for task in done.tasks for result in task.results]
         # What is put back was read for nothing, so the next slices read less.
-        self._slice_verbs = min(2 * (len(jobs) + 1 if undone else self._slice_verbs), SLICE_VERBS)
-        return jobs
+        self._slice_verbs = min(
+            2 * (len(results) + 1 if undone else self._slice_verbs), SLICE_VERBS
+        )
+        return results
 
-    def _save_some(self, number: int, unsaved: deque[Job], is_first: bool) -> None:
+    def _save_some(self, unsaved: deque[Result], is_first: bool) -> None:
         """One commit. Each verb's part stands by itself, so a slice may take several."""
-        saved, written = list[Job](), 0
+        gains, written = Counter[int](), 0
+        indexed = defaultdict[int, dict[str, ElementChanges]](dict)
         with self._store.writing() as cursors:
-            totals = get_totals(cursors, number)
-            told = self._teller.changes(cursors, unsaved) if is_first else []
+            told = self._teller.changes(cursors, _changed(unsaved)) if is_first else []
             while unsaved and written < COMMIT_BYTES:
-                saved.append(job := unsaved.popleft())
-                before = job.state.occurrences
-                written += job.save(cursors)
-                totals.clauses += job.state.occurrences - before if job.key.kind == Kind.PVCC else 0
-            put_totals(cursors, number, totals)
-            indexed = {job.key.verb: job.element_changes for job in saved if job.element_changes}
-            elements.add(cursors, number, indexed)
+                one = unsaved.popleft()
+                (shard, kind, verb), before = one.key, one.state.occurrences
+                written += one.save(cursors)
+                gains[shard] += one.state.occurrences - before if kind == Kind.PVCC else 0
+                if isinstance(one, Outcome) and one.element_changes:
+                    indexed[shard][verb] = one.element_changes
+            for shard, gain in gains.items():
+                totals = get_totals(cursors, shard)
+                totals.clauses += gain
+                put_totals(cursors, shard, totals)
+                elements.add(cursors, shard, indexed[shard])
             recent_changes.add(cursors, told)
 
-    def _next_jobs(self, number: int, may_be_large: bool) -> list[Job]:
-        shard, jobs, read = self._shards[number], list[Job](), 0
+    def _begin_slice(self, begun: deque[Slice]) -> bool:
+        """Add one, unless a large job must wait."""
+        new = Slice(self._round[0].shard, self._store.about.thresholds, self._max_vertices)
+        self._read_jobs(new, may_be_large=not any(one.has_large for one in begun))
+        if new.tasks:
+            begun.append(new)
+            new.start(self._helper)
+        return bool(new.tasks)
+
+    def _read_jobs(self, new: Slice, may_be_large: bool) -> None:
+        shard, thresholds, rare = self._shards[new.shard], self._store.about.thresholds, RareJobs()
+        last = self.backlog - self._slice_verbs
 
         def has_room() -> bool:
-            is_next = bool(self._round) and self._round[0].shard == number
-            return is_next and read < SLICE_BYTES and len(jobs) < self._slice_verbs
+            is_next = len(self._round) > max(last, 0) and self._round[0].shard == new.shard
+            return is_next and new.read_bytes < SLICE_BYTES
 
         while has_room():
             with self._store.reading() as cursors:
                 while has_room() and self._unreleased < MAPPED_BYTES:
                     state = get_state(cursors, key := self._round[0]) or VerbState()
-                    since = shard.in_doubt.get(key, state.ranked)
-                    expected = expected_bytes(state, since, self._memory.holds(key))
+                    since, is_kept = shard.in_doubt.get(key, state.ranked), self._memory.holds(key)
+                    read = expected = expected_bytes(state, since, is_kept)
                     is_large = expected >= SLICE_BYTES or key in self._found_large
                     if is_large and not may_be_large:
-                        return jobs
-                    self._found_large.discard(self._round.popleft())
-                    jobs.append(Job(cursors, key, state, since, self._memory.take(key), is_large))
-                    read += SLICE_BYTES if is_large else max(expected, jobs[-1].read_bytes)
-                    self._unreleased += jobs[-1].read_bytes
+                        return
+                    is_plain = not (is_large or is_kept or key in self._misfits)
+                    if is_plain and is_rare(key, state, since, thresholds):
+                        rare = RareJobs() if rare.is_full else rare
+                        new.tasks += [] if rare.verbs else [rare]
+                        rare.add(cursors, key, state, since)
+                    else:
+                        kept, lender = self._memory.take(key), self._store.lender
+                        job = Job(cursors, key, state, since, kept, is_large, lender)
+                        new.tasks.append(job)
+                        read = job.read_bytes
+                        self._found_large.discard(key)
+                        self._misfits.discard(key)
+                    self._round.popleft()
+                    new.read_bytes += SLICE_BYTES if is_large else max(expected, read)
+                    self._unreleased += read
             if self._unreleased >= MAPPED_BYTES:
                 self._unreleased = 0
                 self._store.release_pages()
-        return jobs
 
-    def _begin_slice(self, begun: deque[_Slice]) -> bool:
-        """Add one, unless a large job must wait. The helper thread starts from its largest job."""
-        started, number = time.perf_counter(), self._round[0].shard
-        if not (jobs := self._next_jobs(number, not any(one.has_large for one in begun))):
-            return False
-        waiting = deque(sorted(jobs, key=lambda job: (job.is_large, job.effort)))
-        begun.append(new := _Slice(number, started, jobs, waiting, waiting[-1].is_large))
-        if new.has_large or waiting[-1].effort >= THREAD_RECORDS:
-            new.helper = self._helper.submit(self._run, new, waiting.pop, THREAD_RECORDS)
-        return True
-
-    def _help_meanwhile(self, begun: deque[_Slice]) -> None:
-        """Work on later slices until the helper thread is through with the first."""
-        for later in islice(begun, 1, None):
-            while later.waiting and begun[0].helper and not begun[0].helper.done():
-                self._run(later, later.waiting.popleft, sys.maxsize)
-
-    def _compute(self, begun: _Slice) -> None:
-        """This thread starts from the smallest job."""
-        self._run(begun, begun.waiting.popleft, 0)
-        if begun.helper:
-            begun.helper.result()
-
-    def _run(self, begun: _Slice, next_job: Callable[[], Job], least_effort: int) -> None:
-        """Job after job, until one is smaller than that. Either thread may take the last."""
-        while True:
-            try:
-                job = next_job()
-            except IndexError:
-                return
-            is_large = job.is_large
-            job.run(self._store.about.thresholds, self._max_vertices)
-            if job.grown_bytes and not is_large:
-                begun.count(job.grown_bytes)
-            if job.effort < least_effort:
-                return
-
-    def _finish(self, shard: _Shard, job: Job) -> None:
-        key, dirty_since = job.key, shard.dirty.pop(job.key)
-        shard.vertices += job.state.size if key.kind == Kind.PVCC else 0
-        if job.changes is None:
+    def _finish(self, result: Result, published: float) -> None:
+        key, shard = result.key, self._shards[result.key.shard]
+        dirty_since = shard.dirty.pop(key)
+        shard.vertices += _vertices(result)
+        if isinstance(result, Suspension):
             shard.suspended.add(key)
             self._memory.drop(key)
             logger.warning(
@@ -313,15 +339,16 @@ class Worker:
             )
             return
         shard.in_doubt.pop(key, None)
-        self._memory.keep(key, job.loaded)
+        if result.loaded:
+            self._memory.keep(key, result.loaded)
         if self._publish:
-            self._metrics.freshness.observe(time.time() - dirty_since)
+            self._metrics.freshness.observe(published - dirty_since)
 
-    def _count(self, updates: list[Update], jobs: list[Job]) -> None:
+    def _count(self, updates: list[Update], outcomes: list[Outcome]) -> None:
         for kind in Kind:
             changes = (row for u in updates if u.key.kind == kind for row in u.changes)
             removed = sum(not row.frequency for row in changes)
-            gain = sum(job.gain for job in jobs if job.key.kind == kind)
+            gain = sum(one.gain for one in outcomes if one.key.kind == kind)
             self._metrics.removed.labels(kind.label).inc(removed)
             self._metrics.added.labels(kind.label).inc(gain + removed)
 
@@ -335,7 +362,16 @@ class Worker:
         metrics.memory.set(self._memory.used)
 
 
+def _changed(results: Iterable[Result]) -> list[Outcome]:
+    return [one for one in results if isinstance(one, Outcome) and one.changes.count]
+
+
+def _vertices(result: Result) -> int:
+    return result.state.size if result.key.kind == Kind.PVCC else 0
+
+
 def _load_kernels(thresholds: Thresholds) -> None:
+    RareJobs().run(thresholds, 0)
     lattice = counts_type(Kind.PVCC).empty(0)
     lattice.merge(NO_RECORDS)
     lattice.rank(thresholds)

@@ -116,8 +116,10 @@ class Decoder(Generic[R]):
         if sum(map(len, values)) > MAX_MESSAGE_BYTES:
             return None
         try:
-            decode = self._single if is_messagepack(values[0]) else self._lines.decode
-            return _checked(list(map(decode, values)))
+            if is_messagepack(values[0]):
+                return _checked(list(map(self._single, values)))
+            plain = is_plain(b"".join(values).decode())
+            return [record.checked(plain) for record in map(self._lines.decode, values)]
         except DECODING_ERRORS:
             return None
 

@@ -14,4 +14,4 @@ class ElementChanges(NamedTuple):
     counts: "NDArray[Any]"
     """What each gained, or lost."""
     slots: list[str]
-    """The names of its slots, if any of them is new."""
+    """The names of the slots that it did not have before."""

@@ -1,16 +1,17 @@
 """Constructions as people read and type them: `take + SBJ + OBJ:part + in`."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
+from json.encoder import encode_basestring_ascii as quoted
 from typing import Annotated
 
 import msgspec
 
 from verblattice.errors import VerblatticeError
 from verblattice.records.limits import MAX_SLOTS
+from verblattice.records.memo import remembered
 
 Slots = dict[str, str | None]
 
@@ -23,7 +24,13 @@ _decode: Callable[[str], Slots] = msgspec.json.Decoder(
 
 
 def in_reading_order(slots: Slots) -> Slots:
-    return {s: slots[s] for s in sorted(slots, key=lambda s: (_RANK.get(s, len(_RANK)), s))}
+    order = _reading_order(names := tuple(slots))
+    return slots.copy() if order == names else {slot: slots[slot] for slot in order}
+
+
+@remembered(2**12)
+def _reading_order(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(sorted(names, key=lambda slot: (_RANK.get(slot, len(_RANK)), slot)))
 
 
 def is_clausal(slot: str) -> bool:
@@ -71,4 +78,5 @@ def length(slots: Slots) -> int:
 
 def json_spelling(slots: Slots) -> str:
     """The author's spelling of a vertex, which orders those that are equally frequent."""
-    return json.dumps([part for element in sorted(slots.items()) for part in element])
+    words = (word for element in sorted(slots.items()) for word in element)
+    return f"[{', '.join(['null' if word is None else quoted(word) for word in words])}]"

@@ -149,13 +149,19 @@ class VerbList(Struct, Generic[C]):
     top: list[C]
 
 
+def leading(rows: Iterable[Row], limit: int) -> list[Row]:
+    """So many of the most frequent, and any that tie with the last of them."""
+    if len(rows := list(rows)) <= limit:
+        return rows
+    floor = heapq.nlargest(max(limit, 1), [row.frequency for row in rows])[-1]
+    return [row for row in rows if row.frequency >= floor]
+
+
 def ranked(kind: Kind, verb: str, rows: Iterable[Row], limit: int | None) -> list[tuple[Row, Any]]:
     """The most frequent rows in list order, each with its record."""
-    rows = list(rows)
-    if limit is not None and len(rows) > limit:
-        floor = heapq.nlargest(max(limit, 1), (row.frequency for row in rows))[-1]
-        rows = [row for row in rows if row.frequency >= floor]
     of = RECORD_TYPES[kind].of
-    pairs = [(row, of(verb, row)) for row in rows]
-    pairs.sort(key=lambda pair: (-pair[0].frequency, pair[1].tie_breaker()))
+    pairs = [(row, of(verb, row)) for row in (rows if limit is None else leading(rows, limit))]
+    if len({row.frequency for row, _ in pairs}) < len(pairs):
+        pairs.sort(key=lambda pair: pair[1].tie_breaker())
+    pairs.sort(key=lambda pair: -pair[0].frequency)
     return pairs[:limit]

@@ -14,7 +14,7 @@ from verblattice.store import examples, forms, log, notes, pending_candidates, p
 from verblattice.store.pieces import Held
 from verblattice.store.shards import Totals, get_totals, put_totals
 from verblattice.store.tables import Cursors
-from verblattice.store.verb_state import VerbKey, VerbState, each_state, get_state, put_state
+from verblattice.store.verb_state import VerbKey, each_state, get_states, put_states
 
 Offsets = list[tuple[int, Batch]]
 """Batches, each after its offset in the ledger. Only those that have candidates need a true one."""
@@ -64,19 +64,22 @@ def _append_records(cursors: Cursors, totals: Totals, batches: list[Batch], done
                 origins += withdrawal_of(held.piece.number)
                 contents += WITHDRAWN_CONTENT
                 done.reduced.add(VerbKey(shard, *name))
-    for name, (origins, contents) in logs.items():
-        key, size = VerbKey(shard, *name), len(origins) // ORIGIN.size
-        state = get_state(cursors, key) or VerbState()
-        header = state.last_chunk, state.records, key.kind, size
-        log.put_chunk(cursors, shard, totals.chunks, header, origins, contents)
+    keys, chunks = [VerbKey(shard, *name) for name in logs], []
+    states = get_states(cursors, keys)
+    for key, state, (origins, contents) in zip(keys, states, logs.values(), strict=True):
+        size = len(origins) // ORIGIN.size
+        chunks.append(
+            log.chunk((state.last_chunk, state.records, key.kind, size), origins, contents)
+        )
         state.last_chunk, state.records = totals.chunks, state.records + size
         state.content_bytes += len(contents)
         if state.suspended_at and key in done.reduced:
             state.suspended_at = 0  # What made it too large may be gone.
-        put_state(cursors, key, state)
         totals.chunks += 1
-        done.changed[key] = batches[0].received
         done.records += size
+    log.put_chunks(cursors, shard, totals.chunks - len(chunks), chunks)
+    put_states(cursors, keys, states)
+    done.changed |= dict.fromkeys(keys, batches[0].received)
 
 
 def _logs_of(

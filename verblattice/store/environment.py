@@ -12,6 +12,7 @@ import lmdb
 from verblattice.errors import StoreError, VerblatticeError
 from verblattice.store import data_file, readers
 from verblattice.store.data_file import CutShortError, ForeignFileError, Head
+from verblattice.store.lending import Lender
 from verblattice.store.mapping import map_size
 from verblattice.store.tables import Cursors
 
@@ -47,6 +48,7 @@ class Environment:
             )
         if is_writer:
             self._table = _descriptor(path / READERS_FILE, os.O_RDWR, after_lmdb)
+        self.lender = Lender(self._data, self.lmdb.stat()["psize"]) if is_writer else None
         self.is_replaced = not os.path.samestat(os.fstat(self._data), (path / DATA_FILE).stat())
         """Whether `purge` came in between, so that LMDB may have another file than we do."""
 

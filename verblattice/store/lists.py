@@ -20,7 +20,9 @@ def changes(cursors: Cursors, key: VerbKey) -> list[Rows]:
 
 
 def is_due_for_rewrite(state: VerbState, new: Rows) -> bool:
-    return state.list_parts >= MAX_PARTS or state.list_rows + new.count > 3 * state.listed + 100
+    # The busy verbs gain a part in every round, and should not all be due in the same one.
+    most = MAX_PARTS // 2 + state.records // 1_000 % (MAX_PARTS // 2)
+    return state.list_parts >= most or state.list_rows + new.count > 3 * state.listed + 100
 
 
 def append(cursors: Cursors, key: VerbKey, state: VerbState, new: Rows) -> None:

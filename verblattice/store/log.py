@@ -5,7 +5,7 @@ verb. Keys in verb order would cost a page written for every verb in every commi
 """
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -33,10 +33,12 @@ class Header(Struct, gc=False):
     records: int
 
 
-def put_chunk(
-    cursors: Cursors, shard: int, number: int, header: tuple[int, ...], *run: bytes | bytearray
-) -> None:
-    cursors.log.put(NUMBERED.pack(shard, number), b"".join((_HEADER.pack(*header), *run)))
+def chunk(header: tuple[int, ...], *run: bytes | bytearray) -> bytes:
+    return b"".join((_HEADER.pack(*header), *run))
+
+
+def put_chunks(cursors: Cursors, shard: int, first: int, chunks: Iterable[bytes]) -> None:
+    cursors.log.putmulti([(NUMBERED.pack(shard, n), one) for n, one in enumerate(chunks, first)])
 
 
 def get_chunk(cursors: Cursors, shard: int, number: int) -> tuple[Header, Run]:

@@ -125,14 +125,8 @@ def _copy_verbs(
                 previous, first, kind = _LINK.unpack_from(chunk)
                 records = chunk[_LINK.size :]
                 run = Run(*format1.read_records(kind, verbs[number], records, digests.__getitem__))
-                log.put_chunk(
-                    cursors,
-                    shard,
-                    number,
-                    (previous, first, kind, run.size),
-                    run.origins,
-                    run.contents,
-                )
+                chunk = log.chunk((previous, first, kind, run.size), run.origins, run.contents)
+                log.put_chunks(cursors, shard, number, [chunk])
     _index_elements(new, shard)
 
 

@@ -1,21 +1,28 @@
 """Stored lattices, and other counts. They are always their snapshot ⊕ the tail of their log."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, Protocol, Self, TypeVar
 
+import msgspec
+
 from verblattice.records.element_counts import ElementChanges
+from verblattice.records.parts import Part, Parts
+from verblattice.records.published import TOP, leading
 from verblattice.records.rows import Row, Rows
 from verblattice.records.runs import Run
 from verblattice.records.thresholds import Thresholds
 from verblattice.store import log
+from verblattice.store.lending import Lender, padded, unpadded
 from verblattice.store.tables import Cursors, delete_under, each_under
 from verblattice.store.verb_state import Edition, VerbKey, VerbState
 
 # A value needs a run of free pages, and short runs are easier to find again.
-PIECE = 2**18 - 16
+PIECE = 2**18
 MIN_TAIL = 256
 """Fewer records are replayed faster than a snapshot is written."""
+COPYING_SHARE = 200
+"""One new record in so many changes most pages, and copying them at once is then quicker."""
+TOP_PART = 255
 
 
 class Counts(Protocol):
@@ -24,7 +31,7 @@ class Counts(Protocol):
     @classmethod
     def empty(cls, expected_records: int, /) -> Self: ...
     @classmethod
-    def load(cls, part: Callable[[int], list[memoryview]], thresholds: Thresholds) -> Self: ...
+    def load(cls, part: Parts, thresholds: Thresholds) -> Self: ...
     def dump(self) -> list[memoryview]: ...
     def merge(self, run: Run, max_size: int = ..., /) -> None: ...
     def merge_for_index(self, run: Run, max_size: int = ..., /) -> ElementChanges | None: ...
@@ -59,7 +66,22 @@ class Loaded(Generic[C]):
     edition: Edition | None
     """What they were last ranked for."""
     top: list[Row] | None = None
-    """The head of their list, as it was last published."""
+    """Enough of their list to hold its head, if that is known."""
+    is_borrowed: bool = False
+    """Whether they may lie in their snapshot's pages."""
+    is_spent: bool = False
+    """Whether they must not be used again."""
+
+    def follow(self, changes: Rows) -> None:
+        """Keep `top` true. A row that is not in it can enter only by changing, or if one falls."""
+        if self.top is None or not changes.count:
+            return
+        rows, changed = {row.key: row for row in self.top}, changes.unpack()
+        if any(row.frequency < rows.get(row.key, row).frequency for row in changed):
+            self.top = None
+        else:
+            rows.update((row.key, row) for row in changed if row.frequency)
+            self.top = leading(rows.values(), TOP)
 
 
 def start_for(
@@ -69,6 +91,7 @@ def start_for(
     state: VerbState,
     revision: int,
     kept: Loaded[C] | None = None,
+    lender: Lender | None = None,
 ) -> tuple[Loaded[C], Run]:
     """The nearest counts that are not past this revision, and the records that bring them to it.
 
@@ -76,7 +99,8 @@ def start_for(
     """
     if kept is None or (kept.edition and kept.edition.revision > revision):
         if state.snapshot and state.snapshot.revision <= revision:
-            kept = _load(kind, cursors, key, state.snapshot)
+            is_near = (state.records - state.snapshot.revision) * COPYING_SHARE < state.records
+            kept = _load(kind, cursors, key, state.snapshot, lender if is_near else None)
         else:
             kept = Loaded(kind.empty(state.records), None)
     start = kept.edition.revision if kept.edition else 0
@@ -106,21 +130,38 @@ def is_wasteful(counts: Counts) -> bool:
     return counts.withdrawn > counts.live
 
 
-def save(cursors: Cursors, key: VerbKey, state: VerbState, loaded: Loaded[C]) -> None:
-    """If a snapshot is due: when the tail has grown to a quarter of it."""
+def save(cursors: Cursors, key: VerbKey, state: VerbState, loaded: Loaded[C]) -> int:
+    """If a snapshot is due: when the tail has grown to a quarter of it. Returns its size."""
     if is_wasteful(loaded.counts):
         delete_under(cursors.snapshots, key.numbered())
-        state.snapshot, state.tail = None, state.records
+        state.snapshot, state.tail, loaded.is_spent = None, state.records, True
     elif state.tail >= max(MIN_TAIL, (loaded.counts.live - state.tail) // 4):
         delete_under(cursors.snapshots, key.numbered())
-        for number, part in enumerate(loaded.counts.dump()):
+        top = memoryview(msgspec.msgpack.encode(top_of(loaded.counts)))
+        for number, part in (*enumerate(loaded.counts.dump()), (TOP_PART, top)):
             for piece, start in enumerate(range(0, len(part), PIECE)):
-                cursors.snapshots.put(key.numbered(number, piece), part[start : start + PIECE])
-        state.snapshot, state.tail = loaded.edition, 0
+                value = padded(part[start : start + PIECE])
+                cursors.snapshots.put(key.numbered(number, piece), value)
+        state.snapshot, state.tail, loaded.is_spent = loaded.edition, 0, loaded.is_borrowed
+        return loaded.counts.nbytes
+    return 0
 
 
-def _load(kind: type[C], cursors: Cursors, key: VerbKey, edition: Edition) -> Loaded[C]:
-    def part(number: int) -> list[memoryview]:
-        return [piece for _, piece in each_under(cursors.snapshots, key.numbered(number))]
+def top_of(counts: Counts) -> list[Row]:
+    return leading(counts.rows(TOP).unpack(), TOP)
 
-    return Loaded(kind.load(part, edition.thresholds), edition)
+
+def parts(cursors: Cursors, key: VerbKey, lender: Lender | None = None) -> Parts:
+    def part(number: int) -> Part:
+        pieces = [unpadded(one) for _, one in each_under(cursors.snapshots, key.numbered(number))]
+        return lender.part(pieces) if lender else Part(pieces)
+
+    return part
+
+
+def _load(
+    kind: type[C], cursors: Cursors, key: VerbKey, edition: Edition, lender: Lender | None
+) -> Loaded[C]:
+    top = msgspec.msgpack.decode(parts(cursors, key)(TOP_PART).joined(), type=list[Row])
+    counts = kind.load(parts(cursors, key, lender), edition.thresholds)
+    return Loaded(counts, edition, top, is_borrowed=bool(lender))

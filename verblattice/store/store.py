@@ -55,6 +55,7 @@ class Store:
             self._environment = resources.enter_context(environment.opened(self.path, write))
             if write and self._environment.is_empty():
                 self._create()
+            self.lender = self._environment.lender
             self._tables = list(map(self._environment.table, Cursors._fields))
             self.about = self.stored_about()
             self._resources = resources.pop_all()

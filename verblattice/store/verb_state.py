@@ -1,6 +1,6 @@
 """A verb's state is all that must be known of its log and list without reading them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import msgspec
@@ -75,6 +75,17 @@ def get_state(cursors: Cursors, key: VerbKey) -> VerbState | None:
 
 def put_state(cursors: Cursors, key: VerbKey, state: VerbState) -> None:
     cursors.verbs.put(key.packed(), encode_state(state))
+
+
+def get_states(cursors: Cursors, keys: Iterable[VerbKey]) -> list[VerbState]:
+    """A verb that has none gets a new one."""
+    names = [key.packed() for key in keys]
+    found = {bytes(name): packed for name, packed in cursors.verbs.getmulti(names)}
+    return [decode_state(found[name]) if name in found else VerbState() for name in names]
+
+
+def put_states(cursors: Cursors, keys: Iterable[VerbKey], states: Iterable[VerbState]) -> None:
+    cursors.verbs.putmulti(zip(map(VerbKey.packed, keys), map(encode_state, states), strict=True))
 
 
 def each_state(

@@ -2,7 +2,6 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable
 from itertools import count
 
 import msgspec
@@ -12,6 +11,7 @@ from verblattice.lattice.concordance import Concordance
 from verblattice.lattice.lattice import MAX_ROWS, Lattice
 from verblattice.records.notation import Slots
 from verblattice.records.origins import WITHDRAWN_CONTENT
+from verblattice.records.parts import Parts
 from verblattice.records.rows import Row, Rows
 from verblattice.records.runs import Run
 from verblattice.records.thresholds import Thresholds
@@ -45,10 +45,8 @@ class TranslationCounts:
         return cls(expected_records)
 
     @classmethod
-    def load(
-        cls, part: Callable[[int], list[memoryview]], thresholds: Thresholds
-    ) -> "TranslationCounts":
-        known, origins, contents = (b"".join(part(number)) for number in range(3))
+    def load(cls, part: Parts, thresholds: Thresholds) -> "TranslationCounts":
+        known, origins, contents = (part(number).joined() for number in range(3))
         counts = cls((run := Run(origins, contents)).size)
         counts.merge(run)
         counts._known, counts._stay = msgspec.msgpack.decode(known, type=Known), thresholds.stay
