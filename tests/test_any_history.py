@@ -138,7 +138,7 @@ def test_any_history_gives_the_answers_of_what_is_left(seed, store, tmp_path, mo
     monkeypatch.setattr(processes, "MAX_HELPERS", 1)
     monkeypatch.setattr(uses, "MAX_USES", 7)
     history, updates, budgets = History(seed, tmp_path), [], [0, 60_000, 10**9]
-    chance, running = history.chance, Running(store, 10**9, updates)
+    chance, running, before_purge = history.chance, Running(store, 10**9, updates), 0
     for number in range(16):
         history.step(running, number)
         if chance.random() < 0.7:
@@ -146,6 +146,12 @@ def test_any_history_gives_the_answers_of_what_is_left(seed, store, tmp_path, mo
         if chance.random() < 0.25:
             running.close()
             running = Running(store, chance.choice(budgets), updates)
+        if number == 9 and seed % 2:
+            running.worker.catch_up()
+            running.close()
+            Corpus(store).purge()
+            before_purge = len(updates)
+            running = Running(store, 10**9, updates)
     running.worker.catch_up()
     running.close()
 
@@ -163,7 +169,9 @@ def test_any_history_gives_the_answers_of_what_is_left(seed, store, tmp_path, mo
     assert answers(Corpus(store), asked) == expected
 
     held, revisions = {}, {}
-    for update in updates:
+    for number, update in enumerate(updates):
+        if number == before_purge:  # It leaves no trace of a verb that has gone.
+            revisions.clear()
         assert update.edition.revision > revisions.get(update.key, 0)
         revisions[update.key] = update.edition.revision
         for row in update.changes:

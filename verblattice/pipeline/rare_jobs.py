@@ -45,13 +45,16 @@ class RareJobs:
     def run(self, thresholds: Thresholds, max_size: int) -> None:
         from verblattice.lattice.rare import ranked  # It loads the compiler, which is slow.
 
-        started, known = time.perf_counter(), [s.revision if s else 0 for _, _, s in self.verbs]
+        started = time.perf_counter()
+        news = [state.records - (since.revision if since else 0) for _, state, since in self.verbs]
+        # A purged log is shorter than its revision, so what readers have is counted from its end.
+        known = [max(run.size - new, 0) for run, new in zip(self._logs, news, strict=True)]
         found = ranked(self._logs, known, thresholds)
-        for (key, state, since), start, one in zip(self.verbs, known, found, strict=True):
+        for (key, state, since), new, one in zip(self.verbs, news, found, strict=True):
             if not one or one.size > max_size:
                 self.misfits.append(key)
                 continue
-            state.tail += state.records - start
+            state.tail += new
             edition, elements = Edition(state.records, thresholds), one.element_changes
             self.results.append(
                 Outcome(key, state, since, edition, one, one.changes, one.gain, elements)
