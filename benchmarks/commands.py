@@ -1,4 +1,4 @@
-"""The short commands, and the Python interface."""
+"""The short commands."""
 
 import os
 import tempfile
@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from statistics import median
 from unittest import mock
 
-from benchmarks.harness import Bench, Figure, run, seconds, shared
-from benchmarks.parsed import ewt
-from verblattice import Corpus
+from benchmarks.harness import Bench, Figure, run, shared
 
 
 def typical(*arguments: object) -> str:
@@ -29,27 +27,3 @@ def short(bench: Bench) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, XDG_CACHE_HOME=cache):
         cold = run("ingest", huz, "--store", bench.fresh("huz")).seconds
     yield Figure("`ingest` of húz", f"{warm:.2f} s", f"{cold:.1f} s the first time, with compiling")
-
-
-def growth(bench: Bench) -> Iterator[Figure]:
-    """Each reading interface on EWT, and on ten times as much."""
-    times: dict[str, list[float]] = {}
-    for repeats in (1, 10):
-        text, corpus = ewt(bench, repeats), Corpus(bench.fresh("growth"))
-        corpus.ingest(text, language="en")
-        corpus.entry("be")
-        store = "--store", corpus.path
-        measured = {
-            "`clauses`": run("clauses", text, "--language", "en").seconds,
-            "`entry take`": run("entry", "take", *store).seconds,
-            "`explain take OBJ:care`": run("explain", "take", "OBJ:care", *store).seconds,
-            "`export`": run("export", *store).seconds,
-            "`check`": run("check", *store).seconds,
-            "`validate --own-idioms`": run("validate", text, "--own-idioms", *store).seconds,
-            "`Corpus.pvccs()`": seconds(corpus.pvccs),
-            '`Corpus.entry("take")`': seconds(lambda: corpus.entry("take")),  # noqa: B023
-        }
-        for name, taken in measured.items():
-            times.setdefault(name, []).append(taken)
-    for name, (once, tenfold) in times.items():
-        yield Figure(f"{name}, EWT × 10", f"{tenfold:.2f} s", f"{once:.2f} s on EWT")

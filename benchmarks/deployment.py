@@ -50,10 +50,9 @@ def open_files(daemon: Daemon) -> int:
     return sum(len(list((process / "fd").iterdir())) for process in processes(daemon))
 
 
-def cpu_seconds(daemon: Daemon) -> float:
-    fields = (
-        (process / "stat").read_text().rpartition(")")[2].split() for process in processes(daemon)
-    )
+def cpu_seconds(*folders: Path) -> float:
+    """Of some `processes`."""
+    fields = ((process / "stat").read_text().rpartition(")")[2].split() for process in folders)
     return sum(int(stat[11]) + int(stat[12]) for stat in fields) / 100
 
 

@@ -15,6 +15,7 @@ from benchmarks.deployment import (
     daemon_with_defaults,
     deployment,
     private_memory,
+    processes,
     stored_revisions,
 )
 from benchmarks.harness import Bench, Figure, run, seconds
@@ -22,7 +23,7 @@ from tests.support.cluster import Cluster
 from tests.support.programs import Daemon, eventually
 
 RATE, WARM_SECONDS, SECONDS, IDLE_SECONDS = 1_000, 15, 45, 20
-OPTIONS = "--interval", 1, "--memory", "8GB"
+ROOM_FOR_ALL = "--memory", "8GB"
 
 
 def settle(daemon: Daemon) -> None:
@@ -67,7 +68,8 @@ def delays(cluster: Cluster, lines: Iterator[bytes], duration: int) -> list[floa
             is_sure = update["top"] and update["top"][0]["frequency"] == update["revision"]
             while waiting and waiting[0][0] <= update["revision"]:
                 revision, at = waiting.popleft()
-                found += [quiet_since - at] * bool(is_sure or revision == update["revision"])
+                if is_sure or revision == update["revision"]:
+                    found.append(quiet_since - at)
     consumer.close()
     return found
 
@@ -75,28 +77,29 @@ def delays(cluster: Cluster, lines: Iterator[bytes], duration: int) -> list[floa
 def kept_current(bench: Bench) -> Iterator[Figure]:
     size = max(bench.sizes)
     source = bench.store(size)
-    more = bench.corpus(RATE * (WARM_SECONDS + SECONDS), size)
+    more = bench.corpus(2 * RATE * (WARM_SECONDS + SECONDS), size)
     with deployment(bench) as cluster, more.open("rb") as lines:
         carrying = run("carry", "--store", source, *cluster.options).seconds
-        daemon = daemon_with_defaults(cluster, *OPTIONS)
-        rebuilding = seconds(lambda: settle(daemon))
+        yield Figure(f"`carry` {size:,} clauses", f"{carrying:.0f} s")
+        daemon = daemon_with_defaults(cluster, *ROOM_FOR_ALL)
+        yield Figure("  a new daemon takes them over", f"{seconds(lambda: settle(daemon)):.0f} s")
         yield Figure(
-            f"carry {size:,} clauses; rebuild and publish", f"{carrying:.0f} s; {rebuilding:.0f} s"
+            "  memory, with every lattice held",
+            f"{daemon.metric('lattice_memory_bytes') / size:.0f} bytes a clause in lattices",
+            f"{private_memory(daemon) / size:.0f} in all",
         )
-        held = private_memory(daemon)
-        daemon.stop()
-
-        daemon = daemon_with_defaults(cluster, *OPTIONS)
-        yield Figure("  ready after a restart", f"{seconds(daemon.ready):.1f} s")
-        for stage, duration in (("its first", WARM_SECONDS), ("the next", SECONDS)):
-            if stage == "its first":
-                at_start = private_memory(daemon)
-            found = delays(cluster, lines, duration)
-            measured = f"median {median(found):.1f} s, p99 {quantiles(found, n=100)[-1]:.1f} s"
-            yield Figure(f"  send to subscriber at {RATE:,}/s, {stage} {duration} s", measured)
-        yield Figure(
-            "  memory, with every lattice held", f"{(held - at_start) / size:.0f} bytes a clause"
-        )
-        before = cpu_seconds(daemon)
+        for options in (ROOM_FOR_ALL, ()):
+            daemon.stop()
+            daemon = daemon_with_defaults(cluster, *options)
+            yield Figure(
+                f"  ready after a restart, with {' '.join(options) or 'the default budget'}",
+                f"{seconds(daemon.ready):.1f} s",
+            )
+            for stage, duration in (("its first", WARM_SECONDS), ("the next", SECONDS)):
+                found = delays(cluster, lines, duration)
+                measured = f"median {median(found):.2f} s, p99 {quantiles(found, n=100)[-1]:.2f} s"
+                yield Figure(f"  send to subscriber at {RATE:,}/s, {stage} {duration} s", measured)
+        before = cpu_seconds(*processes(daemon))
         time.sleep(IDLE_SECONDS)
-        yield Figure("  idle", f"{(cpu_seconds(daemon) - before) / IDLE_SECONDS:.1%} of a core")
+        idle = (cpu_seconds(*processes(daemon)) - before) / IDLE_SECONDS
+        yield Figure("  idle", f"{idle:.1%} of a core")

@@ -11,6 +11,8 @@ from benchmarks.harness import Bench, Figure, run, seconds, shared
 
 ENGLISH = "--language", "en"
 REAL_TEXT = "EWT, GUM and Tatoeba's English"
+SMALL_FILE = 300
+"""In sentences."""
 
 # Before a document's id, a sentence's text, its first word, and a contraction that holds that.
 _MARK_PLACES = re.compile(rb"^(?:# newdoc id = |# text = |1(?:-\d+)?\t)", re.MULTILINE)
@@ -39,9 +41,13 @@ def ewt(bench: Bench, times: int) -> Path:
     return _treebank(bench, "en_ewt", times)
 
 
+def gum(bench: Bench, times: int) -> Path:
+    return _treebank(bench, "en_gum", times)
+
+
 def real_text(bench: Bench) -> list[Path]:
     """Separate files, or Tatoeba would be the end of GUM's last document."""
-    return [ewt(bench, 1), _treebank(bench, "en_gum", 1), _tatoeba_file(bench, "en.conllu", 1)]
+    return [ewt(bench, 1), gum(bench, 1), _tatoeba_file(bench, "en.conllu", 1)]
 
 
 def tatoeba(bench: Bench, times: int) -> list[Path]:
@@ -80,8 +86,18 @@ def texts(bench: Bench) -> dict[str, list[Path]]:
     return {"EWT × 1": [ewt(bench, 1)], REAL_TEXT: real_text(bench), "EWT × 10": [ewt(bench, 10)]}
 
 
+def in_small_files(bench: Bench, paths: list[Path]) -> list[Path]:
+    (folder := bench.fresh("small-files")).mkdir()
+    sentences = [one for path in paths for one in path.read_bytes().strip().split(b"\n\n")]
+    for start in range(0, len(sentences), SMALL_FILE):
+        some = sentences[start : start + SMALL_FILE]
+        (folder / f"{start:07}.conllu").write_bytes(b"\n\n".join([*some, b""]))
+    return sorted(folder.iterdir())
+
+
 def treebank(bench: Bench) -> Iterator[Figure]:
-    for name, paths in texts(bench).items():
+    small = in_small_files(bench, real_text(bench))
+    for name, paths in (texts(bench) | {f"the real text as {len(small)} files": small}).items():
         done = run("ingest", *paths, *ENGLISH, "--store", bench.fresh("parsed"))
         words, baseline = parse_only(*paths)
         yield compared(f"ingest {name}", words, done.seconds, baseline)

@@ -7,7 +7,7 @@ from itertools import islice
 from benchmarks.deployment import daemon_with_defaults, deployment, open_files, private_memory
 from benchmarks.harness import Bench, Figure
 
-MINUTES, RATE, BUDGET = 10, 500, "64MB"
+MINUTES, RATE, BUDGET = 10, 2_000, "32MB"
 
 
 def soak(bench: Bench) -> Iterator[Figure]:
@@ -17,10 +17,10 @@ def soak(bench: Bench) -> Iterator[Figure]:
         for second in range(1, MINUTES * 60 + 1):
             cluster.send("clauses", list(islice(lines, RATE)))
             time.sleep(max(0, started + second - time.monotonic()))
-            if second % 120 == 0:
+            if second % 60 == 0:
                 memory, size = private_memory(daemon) / 2**20, daemon.metric("store_bytes") / 2**20
                 yield Figure(
                     f"soak, minute {second // 60}, {second * RATE:,} clauses",
                     f"{memory:.0f} MB memory, {open_files(daemon)} files, store {size:.0f} MB",
-                    f"lattice budget {BUDGET}",
+                    f"lattices {daemon.metric('lattice_memory_bytes') / 10**6:.0f} MB of {BUDGET}",
                 )

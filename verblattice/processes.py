@@ -14,6 +14,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from itertools import chain, islice
 from multiprocessing.connection import Connection
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar, cast
@@ -92,6 +93,7 @@ class Pool(ExitStack):
 
     def __init__(self, size: int) -> None:
         super().__init__()
+        self.size = size
         self._threads = self.enter_context(ThreadPoolExecutor(size, "feeder"))
         self._idle: SimpleQueue[Helper] = SimpleQueue()
         for _ in range(size):
@@ -99,6 +101,29 @@ class Pool(ExitStack):
 
     def submit(self, function: Callable[[T], R], task: T) -> Future[R]:
         return self._threads.submit(self._call, function, task)
+
+    def in_order(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[tuple[T, R]]:
+        """Each task with its result. The first few are handed out before this returns."""
+        submitted = self._submit_each(function, tasks)
+        waiting = deque(islice(submitted, TASKS_AHEAD * self.size))
+
+        def results() -> Iterator[tuple[T, R]]:
+            while waiting:
+                waiting.extend(islice(submitted, 1))
+                if isinstance(one := waiting.popleft(), VerblatticeError):
+                    raise one
+                yield one[0], one[1].result()
+
+        return results()
+
+    def _submit_each(
+        self, function: Callable[[T], R], tasks: Iterable[T]
+    ) -> Iterator[tuple[T, Future[R]] | VerblatticeError]:
+        try:
+            for task in tasks:
+                yield task, self.submit(function, task)
+        except VerblatticeError as error:
+            yield error  # It must wait its turn, as the tasks before it are still good.
 
     def _call(self, function: Callable[[T], R], task: T) -> R:
         helper = self._idle.get()
@@ -113,26 +138,13 @@ def in_order(
     function: Callable[[T], R], tasks: Iterable[T], is_large: Callable[[T], bool]
 ) -> Iterator[tuple[T, R]]:
     """Each task with its result. Helpers start at the first large task, if there are cores."""
-    waiting: deque[tuple[T, Future[R]]] = deque()
-    pool, failure, size = None, None, cores()
-    with ExitStack() as stack:
-        try:
-            for task in tasks:
-                if not pool and size > 1 and is_large(task):
-                    pool = stack.enter_context(Pool(size))
-                if not pool:
-                    yield task, function(task)
-                    continue
-                waiting.append((task, pool.submit(function, task)))
-                if len(waiting) > TASKS_AHEAD * size:
-                    done, result = waiting.popleft()
-                    yield done, result.result()
-        except VerblatticeError as error:
-            failure = error  # The tasks that came before it are still good.
-        for task, result in waiting:
-            yield task, result.result()
-    if failure:
-        raise failure
+    tasks = iter(tasks)
+    for task in tasks:
+        if cores() > 1 and is_large(task):
+            with Pool(cores()) as pool:
+                yield from pool.in_order(function, chain([task], tasks))
+        else:
+            yield task, function(task)
 
 
 def cores() -> int:

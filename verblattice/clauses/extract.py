@@ -1,9 +1,9 @@
 """A sentence's clauses. They depend on that sentence and its language alone."""
 
 from collections import Counter
-from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from verblattice.clauses.fillers import has_letters
 from verblattice.clauses.frame import Frame
@@ -24,7 +24,7 @@ FEW_CLAUSES = 4
 _encode = msgspec.msgpack.Encoder().encode
 
 
-class Extracted(NamedTuple):
+class Extracted(Struct, gc=False):
     clause: Highlight
     frame: Frame
     """Which words it is made of."""
@@ -45,12 +45,12 @@ def with_frames(sentence: Sentence, language: Language, skipped: Counter[str]) -
         return []
     spans, size = sentence.spans(), 0
     for predicate in found:
-        name, parts = headword(tree, predicate, language)
-        if len(name) > MAX_VERB or not has_letters(name):
+        head = headword(tree, predicate, language)
+        if len(head.name) > MAX_VERB or not has_letters(head.name):
             skipped["verbs without letters, or overlong"] += 1
             continue
-        frame = frame_of(tree, predicate, parts, language)
-        clause = _highlight(name, frame, spans)
+        frame = frame_of(tree, predicate, head.parts, language)
+        clause = _highlight(head.name, frame, spans)
         if len(found) > FEW_CLAUSES and (size := size + len(_encode(clause))) > MAX_EXTRACTED_BYTES:
             skipped["sentences whose clauses are too large, whose words still count"] += 1
             return []

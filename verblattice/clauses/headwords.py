@@ -1,6 +1,6 @@
 """The name under which a clause is filed: its verb, with whatever makes one word with it."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from verblattice.clauses.predicates import Predicate
 from verblattice.clauses.tree import Tree
@@ -13,7 +13,7 @@ SERIAL_SUBTYPES = ("dir", "svc", "vo", "vv")
 SHORTEST_STEM = 2
 
 
-class Headword(NamedTuple):
+class Headword(Struct, gc=False):
     name: str
     parts: list[int]
     """Its words besides the verb. Their own complements are the clause's."""
@@ -23,7 +23,8 @@ def headword(tree: Tree, predicate: Predicate, language: Language) -> Headword:
     verb = predicate.verb
     parts = particles(tree, verb, language)
     name = _with_particles(tree, verb, parts, language)
-    before, after = list[int](), list[int]()
+    before: list[int] = []
+    after: list[int] = []
     if predicate.top != verb and not predicate.is_copula:
         compounds = tree.dependents(predicate.top, "compound")
         before += sorted([predicate.top, *(word for word in compounds if word < verb)])

@@ -15,7 +15,7 @@ from verblattice.errors import VerblatticeError
 from verblattice.formats.base import Format
 from verblattice.formats.text import Block
 from verblattice.languages import language
-from verblattice.processes import in_order
+from verblattice.processes import Pool, in_order
 from verblattice.records.clause import ClauseColumns
 from verblattice.records.decoding import Problem
 from verblattice.records.intake import Intake, Tally
@@ -61,14 +61,18 @@ class Converted:
 
 
 def converted(
-    conversion: Conversion, blocks: Iterable[Block]
+    conversion: Conversion, blocks: Iterable[Block], pool: Pool | None = None
 ) -> Iterator[tuple[list[Block], Converted]]:
-    """Each run of blocks, with what it gave. An error comes after all that was read before it."""
-    file_format = conversion.file_format
+    """Each run of blocks, with what it gave. An error comes after all that was read before it.
+
+    A pool that is given starts on them at once.
+    """
+    file_format, convert = conversion.file_format, partial(_convert, conversion)
+    tasks = _tasks(file_format.prepared(blocks), TASK_SIZE // file_format.cost)
+    if pool:
+        return pool.in_order(convert, tasks)
     return in_order(
-        partial(_convert, conversion),
-        _tasks(file_format.prepared(blocks), TASK_SIZE // file_format.cost),
-        lambda task: file_format.suits_helpers and size_of(task) >= TASK_SIZE,
+        convert, tasks, lambda task: file_format.suits_helpers and size_of(task) >= TASK_SIZE
     )
 
 

@@ -7,11 +7,12 @@ from contextlib import suppress
 from itertools import accumulate, chain, islice, takewhile
 
 from verblattice.consumers import removing
+from verblattice.consumers.ahead import Ahead, Begun
 from verblattice.consumers.barren import Barrenness
 from verblattice.consumers.converting import Conversion, converted, size_of
 from verblattice.consumers.labelling import StreamLabeller
-from verblattice.consumers.planning import Planner
-from verblattice.consumers.reading import Reading, refuse_if_foreign
+from verblattice.consumers.planning import Plan, Planner
+from verblattice.consumers.reading import Reading, refuse_if_foreign, results_of
 from verblattice.consumers.sinks import Progress, Report, Sink, Summary
 from verblattice.consumers.sources import Sources
 from verblattice.consumers.versions import Versions
@@ -39,9 +40,14 @@ class FileReader:
         total = None if None in sizes else sum(filter(None, sizes))
         stage = "Parsing" if self._sources.parser else "Reading"
         starts = accumulate(sizes, _plus, initial=0)
-        for start, file in zip(starts, self.in_turn(files), strict=False):
+        ahead = Ahead(self._sink, self.versions, self._sources)
+        if ahead.is_worthwhile(total or 0):
+            turns = ahead.each(files)
+        else:
+            turns = ((file, None) for file in self.in_turn(files))
+        for (file, begun), start in zip(turns, starts, strict=False):
             try:
-                for _ in self.steps(file):
+                for _ in self.steps(file, begun=begun):
                     progress(stage, start + file.position, total)
             except StoreError:
                 raise
@@ -74,7 +80,9 @@ class FileReader:
                     return size
         return most
 
-    def steps(self, file: TextFile, is_quiet: bool | None = None) -> Iterator[None]:
+    def steps(
+        self, file: TextFile, is_quiet: bool | None = None, begun: Begun | None = None
+    ) -> Iterator[None]:
         """Read what is new in the file, yielding now and then. It is safe to stop at any time.
 
         `is_quiet` is for a watched file, which may still be being written. What refuses the file
@@ -84,10 +92,11 @@ class FileReader:
         try:
             if not is_file:
                 yield from self._pipe_steps(file)
+            elif begun:
+                self._sink.begin(begun.plan.file_format, begun.plan.progress.opening)
+                yield from self._reading(begun.plan).steps(begun.results)
             elif plan := Planner(self._sink, self.versions, self._sources, file, is_quiet).plan():
-                yield from Reading(
-                    self._sink, self.versions, plan, self._report, self.summary
-                ).steps()
+                yield from self._reading(plan).steps(results_of(plan, self._sink))
         except VerblatticeError as error:
             if isinstance(error, StoreError) or (
                 isinstance(error, TruncatedError) and is_quiet is False
@@ -100,6 +109,9 @@ class FileReader:
             raise (UnparsedError if isinstance(error, UnparsedError) else VerblatticeError)(
                 fault
             ) from None
+
+    def _reading(self, plan: Plan) -> Reading:
+        return Reading(self._sink, self.versions, plan, self._report, self.summary)
 
     def _pipe_steps(self, file: TextFile) -> Iterator[None]:
         with Pipe(file) as pipe:

@@ -14,6 +14,7 @@ from verblattice.consumers.sinks import Report, Sink, Summary
 from verblattice.consumers.versions import Versions
 from verblattice.errors import StoreError, VerblatticeError
 from verblattice.formats.text import Block, TruncatedError
+from verblattice.processes import Pool
 from verblattice.records.document import Withdrawal
 from verblattice.records.file_progress import Book, Note
 from verblattice.records.intake import Tally
@@ -34,6 +35,14 @@ def refuse_if_foreign(first: Converted) -> None:
         )
 
 
+def results_of(plan: Plan, sink: Sink, pool: Pool | None = None) -> Iterator[Result]:
+    language, refuses_foreign = sink.profile.language, not plan.progress.anyway
+    conversion = Conversion(
+        plan.file_format, sink.converter(), plan.generation, language, refuses_foreign, True
+    )
+    return converted(conversion, plan.unread, pool)
+
+
 class Reading:
     def __init__(
         self, sink: Sink, versions: Versions, plan: Plan, report: Report, summary: Summary
@@ -49,15 +58,11 @@ class Reading:
         self._uncommitted, self._barrenness = 0, Barrenness()
         self._tally, self._repeated = Tally(), Counter[str]()
 
-    def steps(self) -> Iterator[None]:
+    def steps(self, results: Iterator[Result]) -> Iterator[None]:
+        """Those are the plan's, from `results_of`."""
         plan, file = self._plan, self._file
-        converter, language = self._sink.converter(), self._sink.profile.language
-        conversion = Conversion(
-            plan.file_format, converter, plan.generation, language, not file.anyway, True
-        )
         try:
-            results = _with_next(converted(conversion, plan.unread))
-            for number, ((task, done), ahead) in enumerate(results):
+            for number, ((task, done), ahead) in enumerate(_with_next(results)):
                 if not number:
                     self._begin(task, done)
                 self._add(task, done, ahead)

@@ -204,7 +204,8 @@ class Router:
     def _add_pairings(
         self, piece: OpenPiece, clauses: list[tuple[Paired, bytes]], mark: int, citation: int
     ) -> None:
-        builder, by_verb = self.builder, dict[str, list[bytes]]()
+        builder = self.builder
+        by_verb: dict[str, list[bytes]] = {}
         # A piece is of one kind. This one has the same key, so the two are withdrawn together.
         twin = piece.twin = piece.twin or builder.open_piece(
             piece.key, piece.generation, Kind.TRANSLATION, None

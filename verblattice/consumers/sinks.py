@@ -29,6 +29,8 @@ class Sink(Protocol):
 
     commit_size: int
     """The characters of input worth a commit."""
+    is_exclusive: bool
+    """Whether no one else can write to it meanwhile."""
 
     @property
     def archive(self) -> Archive: ...

@@ -19,7 +19,7 @@ from verblattice.formats.tabular import sentence_format
 from verblattice.formats.text import PARAGRAPHS, TextFile, blocks, check_encoding
 from verblattice.processes import in_order
 from verblattice.records.alignment import Alignment, aligner_words, read_links
-from verblattice.records.decoding import Problem, read_each_line
+from verblattice.records.decoding import read_each_line
 from verblattice.records.intake import Intake
 from verblattice.records.limits import MAX_MESSAGE_BYTES
 from verblattice.records.selection import ALIGNED_PATHS
@@ -181,9 +181,7 @@ def _words_of_tokens(sentence: str, by_tokens: bool) -> Callable[[int], range]:
 
 def _sentence(side: str, reader: SentenceFormat | None, text: str) -> Sentence:
     try:
-        sentence = (
-            reader.sentence(text, 1, list[Problem]()) if reader else treetagger.read_sentence(text)
-        )
+        sentence = reader.sentence(text, 1, []) if reader else treetagger.read_sentence(text)
         return sentence or treetagger.tagged_sentence([])
     except RecordError as error:
         raise RecordError(error.reason, f"in the {side} sentence of this pair, {error}") from None

@@ -16,12 +16,12 @@ from verblattice.records.limits import MAX_SENTENCE_WORDS, MAX_SOURCE
 from verblattice.records.sentence import EMPTY, Sentence, join_forms, read_heads
 
 WORD_LINE = re.compile(r"^\d+\t(?:.*\t){3}", re.MULTILINE)
-COLUMNS_HEADER = re.compile(r"^# *global\.columns *=(.*)", re.MULTILINE)
+# A pattern that starts with a plain character is looked for several times as fast as one with ^.
+COLUMNS_HEADER = re.compile(r"#(?<![^\n]#) *global\.columns *=(.*)")
 
 _IDS = [str(number) for number in range(1, MAX_SENTENCE_WORDS + 1)]
 _COMMENTS = re.compile(r"(?:#.*+\n)*+")
 _NOT_A_WORD = re.compile(r"\n\d+[-.]\d+\t.*")
-# A pattern that starts with a plain character is looked for several times as fast as one with ^.
 _TEXT = re.compile(r"#(?<![^\n]#) *text *=(.*)")
 _ID = re.compile(r"#(?<![^\n]#) *(?:source_)?sent_id *=(?: *\. )*(.*)")
 _ADVICE = "If the file has other columns, name them with --columns"

@@ -97,7 +97,7 @@ class TextFile:
 
 def check_encoding(name: str, opening: str) -> None:
     """A stray byte costs one record. Many mean a wrong encoding, and a count of the ASCII alone."""
-    if _UNDECODED.search(opening):
+    if ("\0" in opening or not opening.isascii()) and _UNDECODED.search(opening):
         lines = [line for line in opening.split("\n") if "\0" in line or not line.isascii()]
         bad = [line for line in lines if _UNDECODED.search(line)]
         if len(bad) > 1 and 2 * len(bad) > len(lines):

@@ -16,7 +16,7 @@ from verblattice.records.document import as_text
 from verblattice.records.limits import MAX_SOURCE
 from verblattice.records.sentence import EMPTY, ROOT, Sentence
 
-STRUCTURE = re.compile(r"^<(?:s|sentence|p|doc|text)(?: [^>\n]*)?>[ \t]*$", re.MULTILINE)
+STRUCTURE = re.compile(r"<(?<![^\n]<)(?:s|sentence|p|doc|text)(?: [^>\n]*)?>[ \t]*$", re.MULTILINE)
 
 _SENTENCE = re.compile(r"<(?:s|sentence)[ >]")
 _BY_TAGS = Layout(

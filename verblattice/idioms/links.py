@@ -25,7 +25,7 @@ class Links:
         }
         # An idiom may end in an adposition, or in *to*, whose own head is then any word.
         pairs += [(word, self._tree.heads[head]) for word, head in self._markers.items()]
-        for _, frame in with_frames(sentence, language, Counter()):
+        for frame in (found.frame for found in with_frames(sentence, language, Counter())):
             own = {slot: e.word for slot, e in frame.elements.items() if e.word is not None}
             pairs += ((word, frame.verb) for word in own.values())
             pairs += ((word, frame.verb) for e in frame.elements.values() for word in e.markers)

@@ -24,7 +24,7 @@ from verblattice.records.profile import Profile
 class KafkaSink:
     """A `Sink` for `send`."""
 
-    commit_size = 2**22
+    commit_size, is_exclusive = 2**22, False
 
     def __init__(self, archive: KafkaArchive, per_file: ExitStack) -> None:
         self.archive, self._deployment, self._per_file = archive, archive.deployment, per_file

@@ -1,8 +1,10 @@
 """Counting many constructions in many clauses at once, by groups of documents, with no lattice.
 
-The constructions form a trie, with their elements in the order of their digests. A node is known
-by the sum of the digests that lead to it. Each clause follows the paths that it holds.
+The constructions form a trie, with their rarest elements first, so that most paths end early. A
+node is known by the sum of the digests that lead to it. Each clause follows the paths that it holds.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +22,14 @@ _LATEST = columns(document="i8", count="i8")
 """The last document in which a construction was met, and its count there."""
 
 
+class _Sorter(NamedTuple):
+    uses: Table
+    """By the low bits of an element's digest: about how many constructions have it."""
+    keys: Table
+    their_uses: Table
+    """These two are room for one clause's."""
+
+
 def tally(
     constructions: Digested,
     clauses: Digested,
@@ -33,18 +43,19 @@ def tally(
     `counts` and `owners` have each clause's count and place in `documents`. The constructions must
     be distinct, and one with no elements is never found.
     """
-    trie, keys = (
-        np.zeros(2 * len(constructions.keys) + 1, _NODE),
-        np.empty(2 * MAX_SLOTS, np.uint64),
-    )
-    _build(constructions.keys, constructions.ends, trie, keys)
+    trie = np.zeros(2 * len(constructions.keys) + 1, _NODE)
+    cells = 1 << (2 * len(constructions.keys)).bit_length()
+    uses = np.bincount(constructions.keys.view(np.int64) & (cells - 1), minlength=cells)
+    room = np.empty(2 * MAX_SLOTS, np.uint64), np.empty(2 * MAX_SLOTS, np.uint8)
+    sorter = _Sorter(uses.clip(max=255).astype(np.uint8), *room)
+    _build(constructions.keys, constructions.ends, trie, sorter)
     found, latest = (
         np.zeros((len(constructions.ends), groups), TALLY),
         np.full(len(constructions.ends), NONE, _LATEST),
     )
     counted = np.flatnonzero(counts)
     by_document = counted[(clauses.verbs << 32 | owners)[counted].argsort(kind="stable")]
-    scratch = keys, np.zeros(MAX_CUBE + 1, np.uint64), latest
+    scratch = sorter, np.zeros(MAX_CUBE + 1, np.uint64), latest
     _tally(
         trie,
         (clauses.keys, clauses.ends, counts, owners),
@@ -57,11 +68,11 @@ def tally(
 
 
 @kernel
-def _build(all_keys: Table, ends: Table, trie: Table, keys: Table) -> None:
+def _build(all_keys: Table, ends: Table, trie: Table, sorter: _Sorter) -> None:
     for number in range(len(ends)):
-        digest, size = np.uint64(0), _sort_keys(all_keys, ends, number, keys)
+        digest, size = np.uint64(0), _sort_keys(all_keys, ends, number, sorter)
         for depth in range(size):
-            digest += keys[depth]
+            digest += sorter.keys[depth]
             node = trie[_place(trie, digest)]
             if not node.digest:
                 node.digest, node.construction = digest, NONE
@@ -77,15 +88,15 @@ def _tally(
     clauses: tuple[Table, Table, Table, Table],
     by_document: Table,
     documents: Table,
-    scratch: tuple[Table, Table, Table],
+    scratch: tuple[_Sorter, Table, Table],
     found: Table,
 ) -> None:
-    (all_keys, ends, counts, owners), (keys, reached, latest) = clauses, scratch
+    (all_keys, ends, counts, owners), (sorter, reached, latest) = clauses, scratch
     for clause in by_document:
         owner, count, size = owners[clause], counts[clause], wide(1)  # The root is reached.
-        for depth in range(_sort_keys(all_keys, ends, clause, keys)):
+        for depth in range(_sort_keys(all_keys, ends, clause, sorter)):
             for parent in range(size):
-                node = trie[_place(trie, reached[parent] + keys[depth])]
+                node = trie[_place(trie, reached[parent] + sorter.keys[depth])]
                 reached[size] = node.digest
                 size += node.is_parent
                 if node.digest and node.construction != NONE:
@@ -111,12 +122,17 @@ def _place(trie: Table, digest: np.uint64) -> int:
 
 
 @inlined
-def _sort_keys(all_keys: Table, ends: Table, number: int, keys: Table) -> int:
-    """Put one clause's in `keys`, in order, and count them."""
+def _sort_keys(all_keys: Table, ends: Table, number: int, sorter: _Sorter) -> int:
+    """Put one clause's in the sorter, and count them. Those of no construction are left out."""
+    keys, their_uses, size = sorter.keys, sorter.their_uses, wide(0)
     start = ends[number - 1] if number else 0
-    for one in range(start, ends[number]):
-        rank = 0
-        for other in range(start, ends[number]):
-            rank += all_keys[other] < all_keys[one]
-        keys[rank] = all_keys[one]
-    return wide(ends[number] - start)
+    for key in all_keys[start : ends[number]]:
+        uses = sorter.uses[wide(key) & (len(sorter.uses) - 1)]
+        if uses:
+            place = size
+            while place and (their_uses[place - 1], keys[place - 1]) > (uses, key):
+                keys[place], their_uses[place] = keys[place - 1], their_uses[place - 1]
+                place -= 1
+            keys[place], their_uses[place] = key, uses
+            size += 1
+    return size

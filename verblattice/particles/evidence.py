@@ -121,7 +121,8 @@ def _apply_papers_filter(
 
 def _alignment_around(word: int, links: list[Link]) -> tuple[list[int], list[int]]:
     """The words of both sides that links tie to this one, directly or not."""
-    sources, targets = {word}, set[int]()
+    sources = {word}
+    targets: set[int] = set()
     for _ in range(LONGEST_CHAIN):
         reached = {j for i, j in links if i in sources}
         if reached == targets:

@@ -75,6 +75,7 @@ class Replay:
             owners = log.chunk_owners(cursors, shard, [state for _, state in verbs])
             self._owners = [verbs[place][0] for place in owners]
             self.withdrawals: list[Withdrawal] = list(pieces.withdrawals(cursors, shard))
+        self._live = {held.piece.number: held for held in self._held}
         self._begin()
 
     def steps(self, done: Reach) -> Iterator[Step]:
@@ -96,50 +97,56 @@ class Replay:
 
     def _add_records(self, done: Reach) -> Iterator[None]:
         """Yields whenever the builder is full."""
-        live = {held.piece.number: held for held in self._held}
-        for number, key in enumerate(self._owners):
+        reached, number = dict(done.revisions), 0
+        while number < len(self._owners):
             with self._store.reading() as cursors:
-                header, views = log.get_chunk(cursors, self._shard, number)
-                start = max(done.revisions.get(log_name(key), 0) - header.first, 0)
-                run = Run.joined([views] if start < header.records else [])
-            records = islice(
-                zip(ORIGIN.iter_unpack(run.origins), run.each_content(), strict=True), start, None
-            )
-            while start < header.records:
-                with self._store.reading() as cursors:
-                    for origin, content in records:
-                        start += 1
-                        if held := live.get(origin[1]):
-                            self._add_record(cursors, key, held, Origin(*origin), content)
-                        if self._builder.is_full:
-                            break
-                self._reach.revisions[log_name(key)] = header.first + start
-                if self._builder.is_full:
-                    yield
+                while number < len(self._owners) and not self._builder.is_full:
+                    name = log_name(key := self._owners[number])
+                    header, run = log.get_chunk(cursors, self._shard, number)
+                    start = max(reached.get(name, 0) - header.first, 0)
+                    if start < header.records:
+                        start += self._add_run(cursors, key, run, start)
+                        reached[name] = self._reach.revisions[name] = header.first + start
+                    number += start >= header.records
+            if self._builder.is_full:
+                yield
 
-    def _add_record(
-        self, cursors: Cursors, key: VerbKey, held: Held, origin: Origin, content: bytes
-    ) -> None:
-        piece = self._pieces.get((origin.piece, key.kind)) or self._open(held, key.kind)
-        mark, _, example, count, analysis, citation = origin
-        if example != NO_EXAMPLE:
-            if example not in self._numbers:
-                packed = bytes(self._examples.get(cursors, example))
-                self._numbers[example] = self._builder.add_example(
-                    self._builder.shard_of(key.verb), packed
-                )
-                self._shown[example] = decode_example(packed)
-            shown, example = self._shown[example], self._numbers[example]
-            for clause in shown.highlights:
-                if clause.verb == key.verb:
-                    self._builder.add_form(key.verb, clause.form(shown.text or ""))
-        if key.kind == Kind.TRANSLATION:
-            for form in pairing.forms(*pairing.decode_sides(pairing.decode_pairing(content).sides)):
-                self._builder.add_form(key.verb, form)
-        packed = ORIGIN.pack(mark, piece.number, example, count, analysis, citation)
-        self._builder.add_record(key.kind, key.verb, packed, content)
-        piece.count_clauses(count if key.kind == Kind.PVCC else 0)
-        self._records += 1
+    def _add_run(self, cursors: Cursors, key: VerbKey, run: Run, start: int) -> int:
+        """From that record on, until the builder is full. Returns how many it has passed."""
+        (_, kind, verb), builder, passed = key, self._builder, 0
+        records = zip(ORIGIN.iter_unpack(run.origins), run.each_content(), strict=True)
+        for (mark, old, example, count, analysis, citation), content in islice(
+            records, start, None
+        ):
+            passed += 1
+            if old not in self._live:
+                continue
+            piece = self._pieces.get((old, kind)) or self._open(self._live[old], kind)
+            shown = example if example == NO_EXAMPLE else self._add_example(cursors, verb, example)
+            if kind == Kind.PVCC:
+                piece.count_clauses(count)
+            elif kind == Kind.TRANSLATION:
+                sides = pairing.decode_sides(pairing.decode_pairing(content).sides)
+                for form in pairing.forms(*sides):
+                    builder.add_form(verb, form)
+            origin = ORIGIN.pack(mark, piece.number, shown, count, analysis, citation)
+            builder.add_record(kind, verb, origin, content)
+            self._records += 1
+            if builder.is_full:
+                break
+        return passed
+
+    def _add_example(self, cursors: Cursors, verb: str, example: int) -> int:
+        """Returns its number in the batch."""
+        if example not in self._shown:
+            packed = bytes(self._examples.get(cursors, example))
+            number = self._builder.add_example(self._builder.shard_of(verb), packed)
+            self._shown[example] = number, decode_example(packed)
+        number, shown = self._shown[example]
+        for clause in shown.highlights:
+            if clause.verb == verb:
+                self._builder.add_form(verb, clause.form(shown.text or ""))
+        return number
 
     def _open(self, held: Held, kind: Kind) -> OpenPiece:
         """Only format 1's piece is described outside the words shard."""
@@ -186,5 +193,4 @@ class Replay:
     def _begin(self) -> None:
         self._builder, self._reach, self._records = Builder(self._profile), Reach(), 0
         self._pieces: dict[tuple[int, Kind], OpenPiece] = {}
-        self._numbers: dict[int, int] = {}
-        self._shown: dict[int, Example] = {}
+        self._shown: dict[int, tuple[int, Example]] = {}

@@ -76,6 +76,8 @@ class StoreArchive:
 class StoreSink:
     """A `Sink` for `ingest` and for a watched folder."""
 
+    is_exclusive = True
+
     def __init__(
         self,
         store: Store,

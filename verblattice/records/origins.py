@@ -44,6 +44,7 @@ WITHDRAWN_CONTENT = b"\x80"
 
 _MOST_USES = 7
 _ANALYSIS_BITS = 28
+_ANALYSES = 2**_ANALYSIS_BITS - 1
 
 
 def withdrawal_of(piece: int) -> bytes:
@@ -72,8 +73,8 @@ def place_citation(place: int) -> int:
 
 def analysis_of(content: bytes, uses: int = 1) -> int:
     """An analysis that finds more uses of the verb comes first, so two are never mixed."""
-    digest: int = xxh3_64_intdigest(content) % (2**_ANALYSIS_BITS - 1) + 1
-    return (_MOST_USES - min(uses, _MOST_USES)) << _ANALYSIS_BITS | digest
+    digest: int = xxh3_64_intdigest(content) % _ANALYSES + 1
+    return (_MOST_USES - uses) << _ANALYSIS_BITS | digest if uses < _MOST_USES else digest
 
 
 def small_digest(content: bytes) -> int:

@@ -128,7 +128,8 @@ def _clauses(
     if not sentence.heads:
         return _verbs(sentence, its_language, dict(untreed))
     found = []
-    for clause, frame in with_frames(sentence, its_language, Counter()):
+    for one in with_frames(sentence, its_language, Counter()):
+        clause, frame = one.clause, one.frame
         places = {e.word: slot for slot, e in frame.elements.items() if e.word is not None}
         for word in (frame.verb, *frame.parts):
             places[word] = HEADWORD
@@ -165,7 +166,7 @@ def _answers(
     linked: dict[int, list[int]] = {}
     for i, j in links:
         linked.setdefault(i, []).append(j)
-    weights = Counter[tuple[int, int]]()
+    weights: Counter[tuple[int, int]] = Counter()
     for own, source in enumerate(sources):
         for word, place in source.places.items():
             for j in linked.get(word, ()):
@@ -173,7 +174,7 @@ def _answers(
                     if has_trees or place == HEADWORD:
                         weights[own, other] += _weight(place, its_place, word == source.verb)
     answers: list[Clause | None] = [None] * len(sources)
-    taken = set[int]()
+    taken: set[int] = set()
     for (own, other), weight in weights.most_common():
         if weight and not answers[own] and (other not in taken or not has_trees):
             answers[own] = targets[other]
