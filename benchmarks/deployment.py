@@ -15,6 +15,9 @@ from verblattice.store import queries
 from verblattice.store.store import Store
 from verblattice.store.verb_state import VerbState
 
+PAUSE = 0.2
+"""Between looks at a daemon's metrics, which take their time from the same cores."""
+
 
 @contextmanager
 def deployment(bench: Bench) -> Iterator[Cluster]:

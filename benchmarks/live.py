@@ -11,6 +11,7 @@ from statistics import median, quantiles
 from kafka import KafkaConsumer, TopicPartition
 
 from benchmarks.deployment import (
+    PAUSE,
     cpu_seconds,
     daemon_with_defaults,
     deployment,
@@ -27,7 +28,7 @@ ROOM_FOR_ALL = "--memory", "8GB"
 
 
 def settle(daemon: Daemon) -> None:
-    eventually(lambda: daemon.is_ready() and not daemon.metric("dirty_verbs"), 3600)
+    eventually(lambda: daemon.is_ready() and not daemon.metric("dirty_verbs"), 3600, PAUSE)
 
 
 def delays(cluster: Cluster, lines: Iterator[bytes], duration: int) -> list[float]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from itertools import islice
 
-from benchmarks.deployment import daemon_with_defaults, deployment, published_clauses
+from benchmarks.deployment import PAUSE, daemon_with_defaults, deployment, published_clauses
 from benchmarks.harness import HERE, Bench, Figure, run
 from tests.support.cluster import Cluster
 from tests.support.programs import eventually
@@ -19,9 +19,10 @@ CLAUSES, PER_MESSAGE = 1_000_000, 500
 def drained(cluster: Cluster, clauses: int) -> float:
     """Seconds from the daemon's start until every list is published."""
     started, daemon = time.perf_counter(), daemon_with_defaults(cluster)
-    eventually(lambda: daemon.is_ready() and daemon.metric("records_taken_total") == clauses, 600)
+    eventually(daemon.is_ready, 600, PAUSE)
+    eventually(lambda: daemon.metric("records_taken_total") == clauses, 600, PAUSE)
     while True:
-        eventually(lambda: not daemon.metric("dirty_verbs"), 600)
+        eventually(lambda: not daemon.metric("dirty_verbs"), 600, PAUSE)
         taken = time.perf_counter() - started
         if published_clauses(cluster) == clauses:
             daemon.stop()

@@ -62,11 +62,11 @@ def stored_lists(store):
         return as_lists(msgspec.to_builtins(Corpus(store).pvccs()))
 
 
-def eventually(condition, seconds=60):
+def eventually(condition, seconds=60, pause=0.05):
     deadline = time.monotonic() + seconds
     while not (outcome := condition()):
         assert time.monotonic() < deadline, f"still false after {seconds} s"
-        time.sleep(0.05)
+        time.sleep(pause)
     return outcome
 
 

@@ -31,18 +31,20 @@ GROWTH, SLACK, TRIMMED_LOAD = 1.25, 1.04, 0.77
 SPARE = 3 * HEADROOM
 MAX_ROWS = 2**30 - 1
 KEPT_QUEUE = 2**10
+LEAST_SAMPLED, SAMPLE_PARTS = 2_000, 8
+"""Verbs differ tenfold in the room that a clause takes, so a long run's first part is measured."""
 # The tables that are stored, each with its type and the rows that a clause seldom exceeds.
 STORED: dict[str, tuple[np.dtype[Any], float]] = {
     "used": (tables.USED, 0),
     "text": (np.dtype("u1"), 24),
     "elements": (tables.ELEMENT, 3.5),
-    "element_index": (np.dtype("<i4"), 2),
+    "element_index": (np.dtype("<i4"), 2.5),
     "slots": (tables.SLOT, 0),
     "clauses": (np.dtype("<i4"), 13),
     "mark_index": (np.dtype("<i4"), 1.3),
-    "vertices": (tables.VERTEX, 4),
-    "edges": (tables.EDGE, 9),
-    "watches": (tables.WATCH, 1.2),
+    "vertices": (tables.VERTEX, 6),
+    "edges": (tables.EDGE, 13),
+    "watches": (tables.WATCH, 1.5),
 }
 HASH_TABLES = {"element_index": "elements", "mark_index": "marks", "edges": "edges"}
 """Each with the count of its entries."""
@@ -81,9 +83,8 @@ class Lattice:
 
     @classmethod
     def empty(cls, expected_clauses: int = 0) -> Self:
-        # Rows that are never touched take no memory, but a hash table's all are. Per clause, those
-        # of a large verb are fewer.
-        hashed = expected_clauses * (1.5 if expected_clauses < 2_000 else 1)
+        # Rows that are never touched take no memory, but a hash table's all are.
+        hashed = expected_clauses // (1 if expected_clauses < LEAST_SAMPLED else SAMPLE_PARTS)
         arrays = [np.zeros(1, tables.USED)]
         for kind, rows, spare, is_hashed in _FIRST_SIZES:
             if is_hashed:
@@ -161,9 +162,6 @@ class Lattice:
         After a `TooLargeError` the lattice is of no use.
         """
         origins = np.frombuffer(run.origins, np.int32).reshape(-1, tables.ORIGIN_CELLS).copy()
-        if 0 < self.live < 2 * len(origins):
-            self._reserve(len(origins))
-        self._fit_queue()
         if np.count_nonzero(origins[:, tables.COUNT]) == len(origins):
             self._add(origins, run.contents, max_size, journal)
             return
@@ -218,13 +216,19 @@ class Lattice:
         return self._rows(listed.astype(np.int32))
 
     def _add(self, origins: Table, contents: bytes, max_size: int, journal: Table) -> None:
-        data = np.frombuffer(contents, np.uint8)
-        row, at = merge(self.tables, origins, data, 0, 0, self._cube(), journal)
-        while row < len(origins) and self.size <= max_size:
-            self._make_room(len(data) - at)
-            row, at = merge(self.tables, origins, data, row, at, self._cube(), journal)
-        if self.size > max_size:
-            raise TooLargeError
+        data, row, at = np.frombuffer(contents, np.uint8), 0, 0
+        is_sampled = len(origins) >= max(LEAST_SAMPLED, SAMPLE_PARTS * self.live)
+        sample = origins[: len(origins) // SAMPLE_PARTS]
+        for some in (sample, origins) if is_sampled else (origins,):
+            if 0 < self.live < 2 * (len(some) - row):
+                self._reserve(int(np.count_nonzero(some[row:, tables.COUNT])))
+            self._fit_queue()
+            row, at = merge(self.tables, some, data, row, at, self._cube(), journal)
+            while row < len(some) and self.size <= max_size:
+                self._make_room(len(data) - at)
+                row, at = merge(self.tables, some, data, row, at, self._cube(), journal)
+            if self.size > max_size:
+                raise TooLargeError
 
     def _withdraw(self, pieces: Table, journal: Table) -> None:
         mark_leaving(self.tables, pieces)
@@ -262,13 +266,11 @@ class Lattice:
     def _reserve(self, clauses: int) -> None:
         """One large step is cheaper than many. The new clauses are taken to be like the others."""
         share = 1 + clauses / self.live
-        for name, (_, usual) in islice(STORED.items(), 1, None):
-            rows = self._used[HASH_TABLES.get(name, name)] / (
-                FULL_LOAD if name in HASH_TABLES else 1
-            )
-            if (needed := int(min(rows * share, rows + usual * clauses, MAX_ROWS))) > len(
-                getattr(self.tables, name)
-            ):
+        for name, (_, most) in islice(STORED.items(), 1, None):
+            rows = self._used[HASH_TABLES.get(name, name)]
+            rows /= TRIMMED_LOAD if name in HASH_TABLES else 1
+            needed = int(min(rows * share, rows + most * clauses, MAX_ROWS))
+            if needed > len(getattr(self.tables, name)):
                 self._resize(name, needed)
 
     def _make_room(self, unread_bytes: int) -> None:

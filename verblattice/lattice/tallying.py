@@ -1,7 +1,7 @@
 """Counting many constructions in many clauses at once, by groups of documents, with no lattice.
 
 The constructions form a trie, with their rarest elements first, so that most paths end early. A
-node is known by the sum of the digests that lead to it. Each clause follows the paths that it holds.
+node is known by the sum of the digests on its path. Each clause follows the paths that it holds.
 """
 
 from typing import NamedTuple

@@ -8,7 +8,7 @@ large value follows a 16-byte header that starts with the number of its page.
 import ctypes
 import mmap
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,9 +28,15 @@ _mmap.restype = ctypes.c_void_p
 _mmap.argtypes = ctypes.c_void_p, ctypes.c_size_t, *[ctypes.c_int] * 3, ctypes.c_int64
 
 
-def padded(piece: memoryview) -> bytes | memoryview:
-    """As a value, in which a large piece starts on a page."""
-    return b"".join((bytes(PADDING), piece)) if len(piece) >= LEAST_PADDED else piece
+def padded(part: memoryview, size: int) -> Iterator[memoryview]:
+    """In pieces, as values in which a large one starts on a page. Each is good until the next."""
+    room = memoryview(bytearray(PADDING + size if len(part) >= LEAST_PADDED else 0))
+    for piece in (part[start : start + size] for start in range(0, len(part), size)):
+        if len(piece) < LEAST_PADDED:
+            yield piece
+        else:
+            room[PADDING : PADDING + len(piece)] = piece
+            yield room[: PADDING + len(piece)]
 
 
 def unpadded(value: memoryview) -> memoryview:

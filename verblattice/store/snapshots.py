@@ -139,8 +139,7 @@ def save(cursors: Cursors, key: VerbKey, state: VerbState, loaded: Loaded[C]) ->
         delete_under(cursors.snapshots, key.numbered())
         top = memoryview(msgspec.msgpack.encode(top_of(loaded.counts)))
         for number, part in (*enumerate(loaded.counts.dump()), (TOP_PART, top)):
-            for piece, start in enumerate(range(0, len(part), PIECE)):
-                value = padded(part[start : start + PIECE])
+            for piece, value in enumerate(padded(part, PIECE)):
                 cursors.snapshots.put(key.numbered(number, piece), value)
         state.snapshot, state.tail, loaded.is_spent = loaded.edition, 0, loaded.is_borrowed
         return loaded.counts.nbytes
