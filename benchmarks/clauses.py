@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import Bench, Figure, compare_lists, disk_bytes, run
+from benchmarks.harness import Bench, Figure, compare_lists, disk_bytes, run, seconds
 from tests.support.programs import Daemons, eventually
 
 UPDATE, UPDATES = 1_000, 9
@@ -35,7 +35,7 @@ def ingest(bench: Bench) -> Iterator[Figure]:
 
 
 def _update_times(bench: Bench, store: Path, size: int) -> Iterator[float]:
-    """The daemon's own time in appending and in its worker."""
+    """From the start of the commit until no verb is dirty."""
     (inbox := bench.fresh("inbox")).mkdir()
     lines = bench.corpus(UPDATE * UPDATES, size).read_bytes().splitlines(keepends=True)
     with Daemons(bench.folder, quiet=True) as daemons:
@@ -46,13 +46,9 @@ def _update_times(bench: Bench, store: Path, size: int) -> Iterator[float]:
                 b"".join(lines[UPDATE * (number - 1) : UPDATE * number])
             )
             eventually(lambda: daemon.metric("commit_seconds_count") == number)  # noqa: B023
-            time.sleep(0.2)
-            eventually(lambda: not daemon.metric("dirty_verbs"))
-            before, spent = (
-                spent,
-                daemon.metric("commit_seconds_sum") + daemon.metric("worker_seconds_sum"),
-            )
-            yield spent - before
+            working = seconds(lambda: eventually(lambda: not daemon.metric("dirty_verbs")))
+            before, spent = spent, daemon.metric("commit_seconds_sum")
+            yield spent - before + working
 
 
 def small_budget(bench: Bench) -> Iterator[Figure]:

@@ -4,12 +4,12 @@ import shutil
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.harness import Bench, Figure, run, seconds
 from benchmarks.parsed import ENGLISH, aligned_arguments, ewt, gum, tatoeba
+from benchmarks.questions import touch
 from tests.support.programs import Daemons, eventually, get
 from verblattice import Corpus
 
@@ -103,14 +103,13 @@ def _start_of(bench: Bench, file: Path, share: float) -> Path:
 
 
 def _timed(bench: Bench, store: Path) -> Iterator[tuple[str, float]]:
-    corpus, turns = Corpus(store), count()
+    corpus = Corpus(store)
     with Daemons(bench.folder, quiet=True) as daemons, warnings.catch_warnings(action="ignore"):
         url = daemons.start("--store", store, subcommand="serve").url
         eventually(lambda: get(url)[0])
 
         def ask(route: str) -> None:
-            """A parameter that means nothing keeps the server from repeating an earlier answer."""
-            status, body = get(f"{url}/api/{route}&turn={next(turns)}")
+            status, body = get(f"{url}/api/{route}")
             assert status == 200, body
 
         for command, route, call in QUESTIONS:
@@ -118,6 +117,7 @@ def _timed(bench: Bench, store: Path) -> Iterator[tuple[str, float]]:
                 yield f"`{command}`", run(*command.split(), "--store", store).seconds
             if route:
                 ask(route)
+                touch(store)
                 yield f"  `/api/{route.rstrip('?')}`", seconds(lambda: ask(route))  # noqa: B023
             if call:
                 yield f"  From Python, as `{command or route}`", seconds(lambda: call(corpus))  # noqa: B023

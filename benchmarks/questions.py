@@ -5,17 +5,21 @@ import shutil
 import threading
 import time
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
 from benchmarks.harness import Bench, Figure, run, seconds
 from tests.support.programs import Daemons, eventually, get
+from verblattice.store.shards import get_totals, put_totals
+from verblattice.store.store import Store
 
 YEARS, FILES_A_YEAR = 8, 25
 LARGE_SHARE = 10
 """Every tenth clause is of the verb `large`, and has a text."""
 LOAD = 300_000
+
+_touching = threading.Lock()
 
 
 def dated_store(bench: Bench, clauses: int) -> Path:
@@ -47,19 +51,25 @@ def _as_large(line: str, number: int) -> str:
 def over_http(bench: Bench) -> Iterator[Figure]:
     for clauses in bench.sizes:
         with Daemons(bench.folder, quiet=True) as daemons:
-            url = daemons.start("--store", dated_store(bench, clauses), subcommand="serve").url
+            store = dated_store(bench, clauses)
+            url = daemons.start("--store", store, subcommand="serve").url
             eventually(lambda: get(url)[0])  # noqa: B023
-            for what, measured in _timed(url):
+            for what, measured in _timed(url, store):
                 yield Figure(f"{what}, of {clauses:,} clauses", measured)
 
 
-def _timed(url: str) -> Iterator[tuple[str, str]]:
-    turns = count()
+def touch(store: Path) -> None:
+    """The server repeats a slow answer until the store has another commit."""
+    with _touching, Store(store, write=True) as opened, opened.writing() as cursors:
+        put_totals(cursors, 0, get_totals(cursors, 0))
 
+
+def _timed(url: str, store: Path) -> Iterator[tuple[str, str]]:
     def ask(question: str, again: bool = False) -> float:
-        """A parameter that means nothing keeps the server from repeating an earlier answer."""
+        if not again:
+            touch(store)
         started = time.perf_counter()
-        status, body = get(f"{url}/api/{question}&turn={0 if again else next(turns) + 1}")
+        status, body = get(f"{url}/api/{question}")
         assert status == 200, body
         return 1000 * (time.perf_counter() - started)
 
@@ -127,7 +137,7 @@ def beside_ingestion(bench: Bench) -> Iterator[Figure]:
 
     def keep_asking() -> None:
         while not done.is_set():
-            get(f"{daemon.url}/api/entry?verb=large&turn={time.time()}")
+            get(f"{daemon.url}/api/entry?verb=large")
 
     with Daemons(bench.folder, quiet=True) as daemons:
         daemon = daemons.start("--store", store, "--watch", inbox).ready()

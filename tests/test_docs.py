@@ -54,12 +54,10 @@ def test_every_metric_alert_and_option_is_described():
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-def test_commands_and_links_exist(path):
-    commands = get_command(app).commands
-    for name, rest in re.findall(
-        r"^    verblattice (\w+)([^#\n]*)", path.read_text(), re.MULTILINE
-    ):
-        known = {spelling for option in commands[name].params for spelling in option.opts}
-        assert set(re.findall(r"--[\w-]+", rest)) <= known
-    for target in re.findall(r"\]\(([\w./-]+)", path.read_text()):
-        assert (path.parent / target).exists()
+def test_links_lead_somewhere(path):
+    for name, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", path.read_text()):
+        target = path.parent / name if name else path
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]

@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 
 from verblattice.clauses.headwords import joined
 from verblattice.entries.drafting import Setting, draft
@@ -20,13 +20,12 @@ from verblattice.store.store import Store
 from verblattice.store.verb_state import VerbKey, each_state
 from verblattice.translations.counting import TranslationCounts
 from verblattice.views.constructions import as_meant
+from verblattice.views.each_verb import for_each_verb
 from verblattice.views.scope import Scope
 from verblattice.views.verbs import known_key
 from verblattice.views.vpcs import vpcs_of
 
 CONSTRUCTIONS, PHRASAL_CONSTRUCTIONS, PHRASAL_HEADWORDS = 100, 5, 20
-ENTRIES_AT_ONCE = 200
-"""So many are drafted in one transaction."""
 
 _WITH_CLAUSES = Kind.PVCC, Kind.TRANSLATION
 
@@ -48,13 +47,8 @@ def entry(store: Store, verb: str, selection: Selection = EVERYTHING) -> Entry:
 def entries(store: Store, selection: Selection) -> Iterator[Entry]:
     """Of every verb, in their order. A phrasal verb has its own."""
     verbs = sorted({key.verb for kind in Kind for key, _ in queries.states(store, kind)})
-    for start in range(0, len(verbs), ENTRIES_AT_ONCE):
-        with store.reading() as cursors:
-            scope, some = Scope(store, cursors, selection), verbs[start : start + ENTRIES_AT_ONCE]
-            found = [
-                _entry(scope, queries.key_of(store, Kind.PVCC, v), CONSTRUCTIONS) for v in some
-            ]
-        yield from (one for one in found if one.constructions or one.vpcs or one.translated)
+    found = for_each_verb(store, selection, partial(_entry, limit=CONSTRUCTIONS), verbs)
+    return (one for one in found if one.constructions or one.vpcs or one.translated)
 
 
 def explanation(

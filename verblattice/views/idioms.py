@@ -2,7 +2,8 @@
 
 import heapq
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 from math import sqrt
 from statistics import fmean
 
@@ -21,6 +22,8 @@ from verblattice.records.notation import length
 from verblattice.records.selection import Selection
 from verblattice.store import queries
 from verblattice.store.store import Store
+from verblattice.store.verb_state import VerbKey
+from verblattice.views.each_verb import for_each_verb
 from verblattice.views.entries import example_reader, lines_of
 from verblattice.views.scope import Scope
 
@@ -42,11 +45,11 @@ def idioms(
     states = heapq.nlargest(
         VERBS, queries.states(store, Kind.PVCC), lambda pair: pair[1].occurrences
     )
+    verbs = [key.verb for key, state in states if state.occurrences >= LEAST_FREQUENCY]
+    lines = _most_fixed(chain.from_iterable(for_each_verb(store, selection, _fixed_lines, verbs)))
+    lines = lines[: limit and RIVALS * limit]
     with store.reading() as cursors:
         scope = Scope(store, cursors, selection)
-        keys = (key for key, state in states if state.occurrences >= LEAST_FREQUENCY)
-        lines = _most_fixed([line for key in keys for line in lines_of(scope, key, LINES)[0]])
-        lines = lines[: limit and RIVALS * limit]
         uses = [_uses(scope, line) if encoded else [] for line in lines]
     odds = iter(encoded.log_odds([one for own in uses for one in own]) if encoded else ())
     found = [
@@ -60,12 +63,15 @@ def idioms(
     return Idioms(sorted(found, key=lambda one: (-one.score, str(one)))[:limit], notes)
 
 
-def _most_fixed(lines: list[Construction]) -> list[Construction]:
+def _fixed_lines(scope: Scope, key: VerbKey) -> list[Construction]:
+    return [one for one in lines_of(scope, key, LINES)[0] if one.fixedness and not one.alternatives]
+
+
+def _most_fixed(lines: Iterable[Construction]) -> list[Construction]:
     """Of *take care* and *take care of*, only one."""
     best: dict[object, Construction] = {}
     for line in sorted(lines, key=lambda one: (-one.fixedness, -length(one.slots), one.spelling)):
-        if line.fixedness and not line.alternatives:
-            best.setdefault((line.verb, *(pair for pair in line.slots.items() if pair[1])), line)
+        best.setdefault((line.verb, *(pair for pair in line.slots.items() if pair[1])), line)
     return list(best.values())
 
 
