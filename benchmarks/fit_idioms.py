@@ -67,10 +67,8 @@ def regression(features: Array, labels: Array, weights: Array, penalty: Array) -
     """Logistic, by Newton's steps with a fixed curvature. The bias comes last."""
     rows = np.c_[features, np.ones(len(features), features.dtype)]
     weights, penalty = weights.astype(rows.dtype), np.pad(penalty, (0, 1)).astype(rows.dtype)
-    step, found = (
-        np.linalg.inv((rows.T * weights) @ rows / 5 + penalty),
-        np.zeros(len(penalty), rows.dtype),
-    )
+    step = np.linalg.inv((rows.T * weights) @ rows / 5 + penalty)
+    found = np.zeros(len(penalty), rows.dtype)
     for _ in range(40):
         found -= step @ (
             rows.T @ (weights * (1 / (1 + np.exp(-rows @ found)) - labels)) + penalty @ found
@@ -172,10 +170,8 @@ def report_calibration(scores: Array, data: Labelled) -> None:
 
 
 def fit(model: Model) -> None:
-    encoded, (candidates, labels, is_balanced) = (
-        Encoded(model, folder := fetched(model)),
-        labelled("en-magpie"),
-    )
+    encoded = Encoded(model, folder := fetched(model))
+    (candidates, labels, is_balanced) = labelled("en-magpie")
     idioms = np.array([zlib.crc32(one.idiom.encode()) for one in candidates])
     data = Labelled(encoded.features(candidates), labels, is_balanced, idioms)
     shifts = language_shifts(encoded) if model is MULTILINGUAL else data.features[:0]

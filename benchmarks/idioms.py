@@ -53,10 +53,8 @@ def ranking(bench: Bench) -> Iterator[Figure]:
     """Against the pVCCs that have a filler, and the same constructions, each by frequency."""
     for language in ("en", "fr"):
         corpus, files = parseme(bench, language)
-        marked, filled = (
-            idioms_and_light_verbs(files),
-            (p for p in corpus.pvccs() if any(p.slots.values())),
-        )
+        marked = idioms_and_light_verbs(files)
+        filled = (p for p in corpus.pvccs() if any(p.slots.values()))
         rivals = (
             sorted(some, key=lambda one: (-one.frequency, str(one)))
             for some in (filled, corpus.idioms(None))

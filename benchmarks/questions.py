@@ -122,10 +122,8 @@ def _timed(url: str, store: Path) -> Iterator[tuple[str, str]]:
 
 
 def beside_ingestion(bench: Bench) -> Iterator[Figure]:
-    store, inbox = (
-        shutil.copytree(dated_store(bench, bench.sizes[0]), bench.fresh("asked")),
-        bench.fresh("inbox"),
-    )
+    store = shutil.copytree(dated_store(bench, bench.sizes[0]), bench.fresh("asked"))
+    inbox = bench.fresh("inbox")
     inbox.mkdir()
     loads, done = [bench.corpus(LOAD, (30 + n) * 10**6) for n in range(3)], threading.Event()
 

@@ -29,7 +29,7 @@ def _started(cluster: Cluster, number: int, shards: int) -> list[Daemon]:
         cluster.daemons.start("--store", cluster.daemons.folder / f"store{n}", *options).ready()
         for n in range(number)
     ]
-    eventually(lambda: all(one.is_ready() and one.metric("shards_owned") for one in daemons))
+    eventually(lambda: all(one.is_ready() for one in daemons))
     time.sleep(SETTLING_SECONDS)
     return daemons
 

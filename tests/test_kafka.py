@@ -9,6 +9,9 @@ from kafka.admin import ConfigResource
 
 from tests.support.data import as_lists, oracle_lists, random_clauses, shared, write
 from tests.support.programs import COMMAND, cli, eventually, records, stored_lists
+from verblattice.kafka import packing
+from verblattice.kafka.broker import Broker
+from verblattice.kafka.clients import Transactor
 
 
 def test_a_subscriber_gets_exact_lists_through_kills(cluster, store):
@@ -112,3 +115,17 @@ def test_subscribe_follows_changes(cluster):
                 assert json.loads(subscriber.stdout.readline())["revision"] == revision
         finally:
             subscriber.kill()
+
+
+def test_batches_that_we_pack_are_read_as_any_others(cluster):
+    header = packing.one_header("név", b"1")
+    sent = [(b"%d" % n, b"x" * n if n % 7 else None, header) for n in range(2000)]
+    sent.insert(900, (b"large", b"y" * (packing.BATCH_BYTES + 1), packing.NO_HEADERS))
+    cluster.send("packed", [b"first"])
+    with Transactor.opened(Broker(cluster.broker.address, cluster.prefix), "test", 10) as writer:
+        writer.commit(batches := list(packing.packed(cluster.prefix + "packed", 0, sent)))
+    eventually(lambda: len(cluster.messages("packed")) > len(sent))
+    assert len(batches) > 3
+    assert [(one.key, one.value, one.headers) for one in cluster.messages("packed") if one.key] == [
+        (key, value, [("név", b"1")] if its == header else []) for key, value, its in sent
+    ]

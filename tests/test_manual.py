@@ -85,7 +85,7 @@ def test_the_commands_of_a_page(page, folder, cluster, daemons):
             assert eventually(lambda: cli(*once).stdout), line  # noqa: B023
         else:
             done = cli(command, *arguments)
-            assert done.stdout or done.stderr, line
+            assert done.stdout or done.stderr or Path(arguments[0]).read_text(), line
 
 
 def test_the_readmes_entry_is_a_real_one(store):

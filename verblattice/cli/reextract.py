@@ -35,10 +35,8 @@ def reextract(
     """Read the kept trees again, where the rules or the corrections to lemmas have changed."""
     from verblattice.formats.lemma_list import corrections
 
-    corpus, table = (
-        one_of(context, store, broker),
-        corrections(lemmas, encoding) if lemmas else None,
-    )
+    corpus = one_of(context, store, broker)
+    table = corrections(lemmas, encoding) if lemmas else None
     with progress_bars() as progress:
         if isinstance(corpus, Path):
             from verblattice.pipeline import amending

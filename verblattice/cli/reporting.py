@@ -42,10 +42,8 @@ def conclude(summary: "Summary", done: str, language: str | None = None) -> None
             say(f"Refused {summary.refused.total():,} ({_listing(summary.refused)}).")
         if summary.listed:
             lists = Counter({_NAMES[kind]: count for kind, count in summary.listed.items()})
-            verbs, found = (
-                counted(summary.verbs, "verbs"),
-                " and ".join(_listing(lists).rsplit(", ", 1)),
-            )
+            verbs = counted(summary.verbs, "verbs")
+            found = " and ".join(_listing(lists).rsplit(", ", 1))
             say(f"The store holds {verbs}, with {found or 'no constructions yet'}.")
     if summary.suspended:
         say(f"Past --max-vertices, and so not up to date: {', '.join(summary.suspended)}.")

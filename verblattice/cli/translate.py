@@ -48,10 +48,8 @@ def _write(one: Translated, examples: int | None) -> None:
     lines = [f"{one.citation}   ({one}: {counted(one.frequency, 'uses')}{without})"]
     lines.append(f"    {equivalents(one.translations) or 'none is linked'}")
     for pair in filter(None, (each.example for each in one.translations[:examples])):
-        source, target = (
-            marked(pair.source, pair.source_marks),
-            marked(pair.target, pair.target_marks),
-        )
+        source = marked(pair.source, pair.source_marks)
+        target = marked(pair.target, pair.target_marks)
         lines.append(f"    › {source}  →  {target}")
     for line in lines:
         write_line(printable(line))

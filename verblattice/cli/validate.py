@@ -88,10 +88,8 @@ def validate(
         for note in judge.notes():
             say(note)
         found = candidates_in(about, sources, finder, report, summary)
-        verdicts, sheet = (
-            chain.from_iterable(map(judge.verdicts, found)),
-            (*_FIRST, *_EVIDENCE, _SENTENCE),
-        )
+        verdicts = chain.from_iterable(map(judge.verdicts, found))
+        sheet = (*_FIRST, *_EVIDENCE, _SENTENCE)
         table = (*_FIRST, _SENTENCE) if judge.method == "encoder" else sheet
         summary.extracted["verdicts"] = show(verdicts, output, table, sheet, with_header=True)
     conclude(summary, "Read", code)

@@ -33,10 +33,8 @@ class FolderFeed:
         self.worker = daemon.worker(self._publish)
         profile = sources.with_language(daemon.settings.counting.profile)
         sink = StoreSink(store, profile, daemon.metrics, COMMIT_SIZE, self.worker.note)
-        reader, on_refusal = (
-            FileReader(sink, _report, sources),
-            daemon.metrics.refused.labels("file").inc,
-        )
+        reader = FileReader(sink, _report, sources)
+        on_refusal = daemon.metrics.refused.labels("file").inc
         folder = Folder(path, reader, sources.encoding, store.path, on_refusal)
         daemon.metrics.refused_files.set_function(lambda: len(folder.refused))
         self._folder, self._steps, self._health = folder, folder.steps(), daemon.health

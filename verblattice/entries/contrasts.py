@@ -8,6 +8,7 @@ import numpy as np
 
 from verblattice.entries.association import keyness
 from verblattice.lattice.tables import Table
+from verblattice.records.notation import holds
 from verblattice.records.published import Pvcc
 
 P = TypeVar("P", bound=Pvcc)
@@ -75,15 +76,8 @@ def distinct(ranked: Iterable[tuple[P, int]]) -> Iterator[P]:
         rivals = kept.setdefault(one.verb, [])
         if not any(
             max(frequency, other) < NEAR_FREQUENCY * min(frequency, other)
-            and (_holds(one, rival) or _holds(rival, one))
+            and (holds(one.slots, rival.slots) or holds(rival.slots, one.slots))
             for rival, other in rivals
         ):
             rivals.append((one, frequency))
             yield one
-
-
-def _holds(longer: Pvcc, shorter: Pvcc) -> bool:
-    slots = longer.slots
-    return all(
-        slot in slots and filler in (None, slots[slot]) for slot, filler in shorter.slots.items()
-    )

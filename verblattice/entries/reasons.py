@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from verblattice.entries.gathering import LEAST_FREQUENCY
 from verblattice.records.entry import Construction, Step
-from verblattice.records.notation import Slots, length, slot_word
+from verblattice.records.notation import Slots, holds, length, slot_word
 from verblattice.records.thresholds import Thresholds
 
 NOT_LISTED = "so it is not in the exact list."
@@ -52,21 +52,15 @@ def entry_reason(slots: Slots, frequency: int, lines: Sequence[Construction]) ->
             return f"The entry has it {where}: “{line.citation}”."
     if frequency < LEAST_FREQUENCY:
         return f"The entry has no line for it, as a line needs {LEAST_FREQUENCY} uses."
-    longer = (line for line in lines if _holds(line.slots, slots))
+    longer = (line for line in lines if holds(line.slots, slots))
     if (most := max(longer, key=lambda line: line.frequency, default=None)) and (
         2 * most.frequency > frequency
     ):
         uses = f"{most.frequency:,} of its {frequency:,} uses"
         return f"The entry has no line for it: {uses} are those of “{most.citation}”."
     shorter = (
-        line
-        for line in lines
-        if _holds(slots, line.slots) and slots.keys().isdisjoint(line.without)
+        line for line in lines if holds(slots, line.slots) and slots.keys().isdisjoint(line.without)
     )
     if nearest := max(shorter, key=lambda line: length(line.slots), default=None):
         return f"The entry has no line for it. It is a case of “{nearest.citation}”."
     return "The entry has no line for it, as it keeps to what is typical of this verb."
-
-
-def _holds(longer: Slots, shorter: Slots) -> bool:
-    return all(s in longer and filler in (None, longer[s]) for s, filler in shorter.items())

@@ -40,10 +40,8 @@ class Featurer:
         ]
         states, alone = self._states(forms), self._alone(tuple(forms[word] for word in span))
         around = [word for word in range(len(forms)) if word not in span] or span
-        own, context = (
-            states[:, span],
-            states[:, [w for w in around if upos[w] in _TELLING] or around],
-        )
+        own = states[:, span]
+        context = states[:, [w for w in around if upos[w] in _TELLING] or around]
         nouns = [n for n, word in enumerate(span) if upos[word] in _TELLING - {"VERB"}]
         change, setting = own[-1].mean(0) - alone[-1].mean(0), states[-1, around].mean(0)
         likenesses = _likenesses(

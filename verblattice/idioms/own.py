@@ -8,7 +8,7 @@ from verblattice.clauses.fillers import SELF
 from verblattice.idioms.matching import Matcher
 from verblattice.languages import Language
 from verblattice.records.candidate import MAX_PHRASE_WORDS, Candidate, Words
-from verblattice.records.notation import Slots, slot_word
+from verblattice.records.notation import Slots, holds, slot_word
 from verblattice.records.published import Pvcc
 from verblattice.records.sentence import Sentence
 
@@ -17,10 +17,8 @@ class OwnMatcher:
     """A sentence with no tree is matched by its words."""
 
     def __init__(self, pvccs: Iterable[Pvcc], language: Language) -> None:
-        self._language, self._by_filler = (
-            language,
-            defaultdict[tuple[str, str, str], list[Pvcc]](list),
-        )
+        self._language = language
+        self._by_filler = defaultdict[tuple[str, str, str], list[Pvcc]](list)
         for pvcc in pvccs:
             for slot, filler in [(s, f) for s, f in pvcc.slots.items() if f][:1]:
                 self._by_filler[pvcc.verb, slot, filler].append(pvcc)
@@ -50,7 +48,7 @@ class OwnMatcher:
         own = found.clause.slots
         for slot, filler in own.items():
             for pvcc in self._by_filler.get((found.clause.verb, slot, filler or ""), ()):
-                if all(s in own and f in (None, own[s]) for s, f in pvcc.slots.items()):
+                if holds(own, pvcc.slots):
                     yield pvcc, _span(found, pvcc.slots)
 
 

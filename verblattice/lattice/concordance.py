@@ -21,6 +21,7 @@ from verblattice.lattice.surveying import (
 from verblattice.lattice.tables import FIRST_ELEMENT, NONE, SIZE, Table
 from verblattice.records.limits import MAX_SLOTS
 from verblattice.records.notation import SUBJECTS, Slots
+from verblattice.records.rows import as_array
 
 PATTERN_SLOTS = 62
 
@@ -188,7 +189,7 @@ class Concordance:
     @cached_property
     def _alphabetical(self) -> Table:
         size, used = len(self._slot_of), self._tables.text[: self._tables.used[0]["text"]]
-        names = msgspec.msgpack.decode(b"\xdd" + size.to_bytes(4) + used.tobytes(), type=list[str])
+        names = msgspec.msgpack.decode(as_array(size, used.tobytes()), type=list[str])
         ranks = np.empty(size, np.int64)
         ranks[sorted(range(size), key=names.__getitem__)] = np.arange(size)
         ranks[self._free] = size

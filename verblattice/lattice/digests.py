@@ -19,7 +19,7 @@ from verblattice.lattice.slicing import joined_slices
 from verblattice.lattice.spelling import read_rows
 from verblattice.lattice.tables import FIRST_ELEMENT, Table, Tables, bucket, columns, wide
 from verblattice.records.notation import Slots
-from verblattice.records.rows import Rows
+from verblattice.records.rows import Rows, as_array
 
 # FNV-1a's, with SplitMix64's last steps.
 _START, _PRIME = np.uint64(0xCBF29CE484222325), np.uint64(0x100000001B3)
@@ -85,7 +85,7 @@ class Digested:
         )
 
     def unpack(self) -> list[Slots]:
-        return _decode(b"\xdd" + len(self.verbs).to_bytes(4) + self.packed)
+        return _decode(as_array(len(self.verbs), self.packed))
 
 
 def frequent(digests: Table, counts: Table, least: int) -> Table:

@@ -103,10 +103,8 @@ def _intern(t: Tables, slot: int, data: Table, start: int, end: int) -> int:
         t.elements[used.elements].end = used.text
         if slot == NONE:
             slot = used.slots
-            t.slots[slot].element, t.slots[slot].initials = (
-                used.elements,
-                _initials(t, used.elements),
-            )
+            t.slots[slot].element = used.elements
+            t.slots[slot].initials = _initials(t, used.elements)
             used.slots += 1
         t.elements[used.elements].slot = slot
         used.elements += 1

@@ -49,10 +49,8 @@ def tally(
     room = np.empty(2 * MAX_SLOTS, np.uint64), np.empty(2 * MAX_SLOTS, np.uint8)
     sorter = _Sorter(uses.clip(max=255).astype(np.uint8), *room)
     _build(constructions.keys, constructions.ends, trie, sorter)
-    found, latest = (
-        np.zeros((len(constructions.ends), groups), TALLY),
-        np.full(len(constructions.ends), NONE, _LATEST),
-    )
+    found = np.zeros((len(constructions.ends), groups), TALLY)
+    latest = np.full(len(constructions.ends), NONE, _LATEST)
     counted = np.flatnonzero(counts)
     by_document = counted[(clauses.verbs << 32 | owners)[counted].argsort(kind="stable")]
     scratch = sorter, np.zeros(MAX_CUBE + 1, np.uint64), latest
@@ -100,10 +98,8 @@ def _tally(
                 reached[size] = node.digest
                 size += node.is_parent
                 if node.digest and node.construction != NONE:
-                    cell, own = (
-                        found[node.construction, documents[owner].group],
-                        latest[node.construction],
-                    )
+                    cell = found[node.construction, documents[owner].group]
+                    own = latest[node.construction]
                     if own.document != owner:
                         own.document, own.count = owner, 0
                         cell.documents += 1

@@ -81,10 +81,8 @@ def _fused(
     assert clause
     for lemma, name in headwords.splits(clause.verb, its_language):
         if name in its_language.plain_particles:
-            found, form = (
-                _evidence(alignment, name, str(verb), paired),
-                alignment.source.forms[verb].lower(),
-            )
+            found = _evidence(alignment, name, str(verb), paired)
+            form = alignment.source.forms[verb].lower()
             infixes = tuple(
                 name + infix for infix in its_language.infixes if not lemma.startswith(infix)
             )

@@ -30,6 +30,14 @@ class Slice:
         """Those that no thread has taken yet, the smallest first."""
         self._helper: Future[None] | None = None
         self._lock = threading.Lock()
+        self._rare: RareJobs | None = None
+
+    def rare_jobs(self) -> RareJobs:
+        """The task that the next rare verb joins."""
+        if not self._rare or self._rare.is_full:
+            self._rare = RareJobs()
+            self.tasks.append(self._rare)
+        return self._rare
 
     def start(self, helper: Executor) -> None:
         """The helper thread starts from the largest job."""

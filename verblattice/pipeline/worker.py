@@ -25,6 +25,7 @@ from verblattice.store import elements, recent_changes
 from verblattice.store.appending import Appended
 from verblattice.store.shards import get_totals, put_totals
 from verblattice.store.store import Store
+from verblattice.store.tables import Cursors
 from verblattice.store.verb_state import Edition, VerbKey, VerbState, each_state, get_state
 
 logger = logging.getLogger(__name__)
@@ -290,40 +291,44 @@ class Worker:
         return bool(new.tasks)
 
     def _read_jobs(self, new: Slice, may_be_large: bool) -> None:
-        shard, thresholds, rare = self._shards[new.shard], self._store.about.thresholds, RareJobs()
-        last = self.backlog - self._slice_verbs
+        last = max(self.backlog - self._slice_verbs, 0)
 
         def has_room() -> bool:
-            is_next = len(self._round) > max(last, 0) and self._round[0].shard == new.shard
+            is_next = self.backlog > last and self._round[0].shard == new.shard
             return is_next and new.read_bytes < SLICE_BYTES
 
         while has_room():
             with self._store.reading() as cursors:
                 while has_room() and self._unreleased < MAPPED_BYTES:
-                    state = get_state(cursors, key := self._round[0]) or VerbState()
-                    since, is_kept = shard.in_doubt.get(key, state.ranked), self._memory.holds(key)
-                    read = expected = expected_bytes(state, since, is_kept)
-                    is_large = expected >= SLICE_BYTES or key in self._found_large
-                    if is_large and not may_be_large:
+                    if not self._read_job(cursors, new, may_be_large):
                         return
-                    is_plain = not (is_large or is_kept or key in self._misfits)
-                    if is_plain and is_rare(key, state, since, thresholds):
-                        rare = RareJobs() if rare.is_full else rare
-                        new.tasks += [] if rare.verbs else [rare]
-                        rare.add(cursors, key, state, since)
-                    else:
-                        kept, lender = self._memory.take(key), self._store.lender
-                        job = Job(cursors, key, state, since, kept, is_large, lender)
-                        new.tasks.append(job)
-                        read = job.read_bytes
-                        self._found_large.discard(key)
-                        self._misfits.discard(key)
-                    self._round.popleft()
-                    new.read_bytes += SLICE_BYTES if is_large else max(expected, read)
-                    self._unreleased += read
             if self._unreleased >= MAPPED_BYTES:
                 self._unreleased = 0
                 self._store.release_pages()
+
+    def _read_job(self, cursors: Cursors, new: Slice, may_be_large: bool) -> bool:
+        """Move the round's next verb into the slice, unless it must wait."""
+        state = get_state(cursors, key := self._round[0]) or VerbState()
+        since = self._shards[new.shard].in_doubt.get(key, state.ranked)
+        is_kept = self._memory.holds(key)
+        read = expected = expected_bytes(state, since, is_kept)
+        is_large = expected >= SLICE_BYTES or key in self._found_large
+        if is_large and not may_be_large:
+            return False
+        is_plain = not (is_large or is_kept or key in self._misfits)
+        if is_plain and is_rare(key, state, since, self._store.about.thresholds):
+            new.rare_jobs().add(cursors, key, state, since)
+        else:
+            kept = self._memory.take(key)
+            job = Job(cursors, key, state, since, kept, is_large, self._store.lender)
+            new.tasks.append(job)
+            read = job.read_bytes
+            self._found_large.discard(key)
+            self._misfits.discard(key)
+        self._round.popleft()
+        new.read_bytes += SLICE_BYTES if is_large else max(expected, read)
+        self._unreleased += read
+        return True
 
     def _finish(self, result: Result, published: float) -> None:
         key, shard = result.key, self._shards[result.key.shard]

@@ -76,6 +76,11 @@ def length(slots: Slots) -> int:
     return len(slots) + sum(filler is not None for filler in slots.values())
 
 
+def holds(longer: Slots, shorter: Slots) -> bool:
+    """Whether the shorter one is a vertex of the longer one's double cube."""
+    return all(s in longer and filler in (None, longer[s]) for s, filler in shorter.items())
+
+
 def json_spelling(slots: Slots) -> str:
     """The author's spelling of a vertex, which orders those that are equally frequent."""
     words = (word for element in sorted(slots.items()) for word in element)

@@ -16,7 +16,11 @@ class Row(Struct, array_like=True, gc=False):
 
 
 _decode = msgspec.msgpack.Decoder(list[Row]).decode
-_ARRAY32 = b"\xdd"
+
+
+def as_array(size: int, items: bytes) -> bytes:
+    """So many items of MessagePack, which lie in a row, as one array."""
+    return b"\xdd" + size.to_bytes(4) + items
 
 
 class Rows(Struct, array_like=True, gc=False):
@@ -31,7 +35,7 @@ class Rows(Struct, array_like=True, gc=False):
         return cls(len(packed), b"".join(packed))
 
     def unpack(self) -> list[Row]:
-        return _decode(_ARRAY32 + self.count.to_bytes(4) + self.packed)
+        return _decode(as_array(self.count, self.packed))
 
 
 def fold(changes: Iterable[Rows]) -> list[Row]:

@@ -105,10 +105,8 @@ def _copy_verbs(
     verbs = {}
     with new.writing() as cursors:
         for packed_key, packed in each_under(old["heads"], bytes((shard,))):
-            key, state = (
-                VerbKey(shard, Kind(packed_key[1]), packed_key[2:].decode()),
-                decode_state(packed),
-            )
+            key = VerbKey(shard, Kind(packed_key[1]), packed_key[2:].decode())
+            state = decode_state(packed)
             state.snapshot, state.tail, number = None, state.records, state.last_chunk
             put_state(cursors, key, state)
             while number != NO_CHUNK:

@@ -12,7 +12,7 @@ from verblattice.lattice.lattice import MAX_ROWS, Lattice
 from verblattice.records.notation import Slots
 from verblattice.records.origins import WITHDRAWN_CONTENT
 from verblattice.records.parts import Parts
-from verblattice.records.rows import Row, Rows
+from verblattice.records.rows import Row, Rows, as_array
 from verblattice.records.runs import Run
 from verblattice.records.thresholds import Thresholds
 from verblattice.translations.pairing import Pairing, decode_pairing
@@ -57,7 +57,7 @@ class TranslationCounts:
         return [memoryview(part) for part in (known, run.origins, run.contents)]
 
     def merge(self, run: Run, max_size: int = MAX_ROWS) -> None:
-        origins, contents = run.rows().copy(), _split(b"\xdd" + run.size.to_bytes(4) + run.contents)
+        origins, contents = run.rows().copy(), _split(as_array(run.size, run.contents))
         counts = origins["count"].tolist()
         new = [
             decode_pairing(one) if n else _NOTHING for one, n in zip(contents, counts, strict=True)

@@ -38,10 +38,8 @@ class Translator:
     def __init__(self, clauses: Concordance, records: Records, stay: float) -> None:
         self.clauses, self._records, self._stay = clauses, records, stay
         self._numbers = clauses.clauses["example"]
-        self._targets, self._digests = (
-            records.targets[self._numbers],
-            clauses.clauses["citation"].astype(np.int64),
-        )
+        self._targets = records.targets[self._numbers]
+        self._digests = clauses.clauses["citation"].astype(np.int64)
         self._target = cache(lambda number: decode_target(records.distinct_targets[number]))
         self._sides = cache(lambda number: decode_sides(records.pairings[number].sides))
         self._core = sum(bit for slot, bit in clauses.bits.items() if is_core(slot))

@@ -38,10 +38,8 @@ _WORD = re.compile(r"\w+|\S")
 def idioms(
     store: Store, encoder: Callable[[], Encoded], selection: Selection, limit: int | None
 ) -> Idioms:
-    notes, encoded = (
-        list(queries.caveats(store, Kind.PVCC, None)),
-        encoder() if is_installed() else None,
-    )
+    notes = list(queries.caveats(store, Kind.PVCC, None))
+    encoded = encoder() if is_installed() else None
     states = heapq.nlargest(
         VERBS, queries.states(store, Kind.PVCC), lambda pair: pair[1].occurrences
     )

@@ -100,9 +100,9 @@ class Scope:
 
     def listed(self, key: VerbKey) -> Table:
         """The digests of the verb's pVCCs."""
-        kept, edition = (
-            self._keep(key),
-            self.state(key).changed if self.is_whole else Edition(0, self.store.about.thresholds),
+        kept = self._keep(key)
+        edition = (
+            self.state(key).changed if self.is_whole else Edition(0, self.store.about.thresholds)
         )
         if not kept.listed or kept.listed[0] != edition:
             changes = lists.changes(self.cursors, key) if self.is_whole else [self._ranked(key)]
@@ -144,10 +144,8 @@ class Scope:
                 loaded.counts.merge(tail)
             else:
                 loaded = Loaded(self.counts(Clauses, key), None)
-            loaded.edition, owners = (
-                Edition(state.records),
-                partial(pieces.owners, self.cursors, key.shard),
-            )
+            loaded.edition = Edition(state.records)
+            owners = partial(pieces.owners, self.cursors, key.shard)
             kept = _Kept(loaded, Uses(key.verb, Concordance(loaded.counts), owners))
         while (
             len(_kept) > KEPT_VERBS

@@ -79,10 +79,8 @@ def _constructions(scope: Scope, verb: str, rest: str) -> list[Hit]:
         for line in (*exact, *islice(others, LINES_A_VERB))
     ]
     if not exact:
-        slots, frequency = (
-            notation.in_reading_order(slots),
-            clauses.frequency(clauses.holders(slots)),
-        )
+        frequency = clauses.frequency(clauses.holders(slots))
+        slots = notation.in_reading_order(slots)
         hits.append(Hit("construction", notation.spell(verb, slots), verb, slots, frequency))
     return hits
 

@@ -45,10 +45,8 @@ class Tallied(NamedTuple):
 
     def record(self, number: int) -> Pvcc:
         (slots,) = self.constructions.only(np.array([number])).unpack()
-        verb, frequency = (
-            self.verbs[self.constructions.verbs[number]],
-            self.tallies["count"][number].sum(),
-        )
+        verb = self.verbs[self.constructions.verbs[number]]
+        frequency = self.tallies["count"][number].sum()
         return Pvcc(verb, in_reading_order(slots), int(frequency))
 
     def only(self, numbers: Table) -> "Tallied":
@@ -94,10 +92,8 @@ class Tallier:
         """Each with its count in each period."""
         for verb in {one.verb for one in wanted}:
             key = VerbKey(self._scope.store.about.profile.shard_of(verb), Kind.PVCC, verb)
-            own, logs = (
-                [one for one in wanted if one.verb == verb],
-                one_log(key, self._scope.log(key)),
-            )
+            own = [one for one in wanted if one.verb == verb]
+            logs = one_log(key, self._scope.log(key))
             given = Digested.of([one.slots for one in own])
             found = self._tallied(
                 logs, self._documents(key.shard), np.arange(len(self.sizes)), given

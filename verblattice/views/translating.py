@@ -68,10 +68,8 @@ def translate(
 
 def _reversed(scope: Scope, code: str, typed: str) -> tuple[str, TranslationCounts]:
     """The verb's pairings, with their sides swapped."""
-    lowered, its_language = (
-        " ".join(queries.key_of(scope.store, Kind.PVCC, typed).verb.lower().split()),
-        language(code),
-    )
+    lowered = " ".join(queries.key_of(scope.store, Kind.PVCC, typed).verb.lower().split())
+    its_language = language(code)
     bare = " ".join(word for word in lowered.split() if word not in its_language.reflexives)
     shards = range(scope.store.about.profile.shard_count)
     for verb in (lowered, bare, without_pronouns(bare, its_language)):
@@ -101,9 +99,7 @@ def _swapped(log: Run, code: str, verb: str) -> Run:
                 places.append(place)
                 contents.append(pairing.packed(target, source, found.use))
     origins = log.rows()[places]
-    origins["mark"], origins["piece"], origins["analysis"] = (
-        NO_MARK,
-        0,
-        list(map(small_digest, contents)),
-    )
+    origins["mark"] = NO_MARK
+    origins["piece"] = 0
+    origins["analysis"] = list(map(small_digest, contents))
     return Run(origins.tobytes(), b"".join(contents))

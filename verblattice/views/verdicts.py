@@ -35,10 +35,8 @@ class Judge:
         """`encoder` loads one, and is called only when one is needed."""
         self._store, self._encoder, self.moment = store, encoder, moment
         self._default = "encoder" if is_installed() else "counts"
-        self._is_default, self.method = (
-            method == "default",
-            self._default if method == "default" else method,
-        )
+        self._is_default = method == "default"
+        self.method = self._default if method == "default" else method
 
     def notes(self) -> list[str]:
         """It raises if its method cannot be used."""
