@@ -4,7 +4,7 @@ import shutil
 import tempfile
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from benchmarks.harness import Bench, SkipError
@@ -38,9 +38,11 @@ def daemon_with_defaults(cluster: Cluster, *options: object) -> Daemon:
 
 def processes(daemon: Daemon) -> list[Path]:
     """The daemon's, and its helpers', folders under /proc."""
-    own = Path(f"/proc/{daemon.process.pid}")
-    children = (task / "children" for task in (own / "task").iterdir())
-    return [own, *(Path("/proc", pid) for file in children for pid in file.read_text().split())]
+    found = [Path(f"/proc/{daemon.process.pid}")]
+    for thread in (found[0] / "task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):  # Threads come and go.
+            found += [Path("/proc", pid) for pid in (thread / "children").read_text().split()]
+    return found
 
 
 def private_memory(daemon: Daemon) -> int:

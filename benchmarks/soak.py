@@ -1,4 +1,4 @@
-"""Ten minutes at a steady rate, to see whether anything grows that the data does not explain."""
+"""Twenty minutes at a steady rate, to see whether anything grows that the data does not explain."""
 
 import time
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from itertools import islice
 from benchmarks.deployment import daemon_with_defaults, deployment, open_files, private_memory
 from benchmarks.harness import Bench, Figure
 
-MINUTES, RATE, BUDGET = 10, 2_000, "32MB"
+MINUTES, RATE, BUDGET = 20, 2_000, "32MB"
 
 
 def soak(bench: Bench) -> Iterator[Figure]:
@@ -17,7 +17,7 @@ def soak(bench: Bench) -> Iterator[Figure]:
         for second in range(1, MINUTES * 60 + 1):
             cluster.send("clauses", list(islice(lines, RATE)))
             time.sleep(max(0, started + second - time.monotonic()))
-            if second % 60 == 0:
+            if second % 120 == 0:
                 memory, size = private_memory(daemon) / 2**20, daemon.metric("store_bytes") / 2**20
                 yield Figure(
                     f"soak, minute {second // 60}, {second * RATE:,} clauses",

@@ -168,6 +168,7 @@ def test_a_ledger_alone_gives_the_same_answers(cluster, store):
     assert is_as_released(Corpus(store), "kafka")
 
 
+@pytest.mark.slow
 def test_a_migrated_store_is_carried(cluster, old):
     cli("carry", "--store", old.path, *cluster.options)
     cluster.daemon(store="new")

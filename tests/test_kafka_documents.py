@@ -63,6 +63,7 @@ def test_the_topic_is_a_table(cluster, store):
     assert (refusals["source"], refusals["records"]) == (f"documents/{today()}", 33)
 
 
+@pytest.mark.slow
 def test_the_later_version_wins_whatever_the_partitions(cluster):
     cluster.daemon("--language", "en").ready().stop()
     for number, (first, second) in enumerate([(0, 3), (3, 0), (1, 1)]):
@@ -150,6 +151,7 @@ def test_lost_files_can_be_sent_again(cluster, tmp_path):
     cluster.await_lists(oracle_lists(CLAUSES + clauses_of(A)))
 
 
+@pytest.mark.slow
 def test_corrections_reach_the_daemons(cluster, store, tmp_path):
     wrong = [said._replace(lemma="brake") if said.verb == "break" else said for said in SENTENCES]
     cluster.daemon("--language", "en").ready()

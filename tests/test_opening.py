@@ -193,6 +193,7 @@ def test_kernels_run_without_a_home_to_keep_them_in(tmp_path, temporary):
     assert caches == ([True] if temporary == "free" else [])
 
 
+@pytest.mark.slow
 def test_commands_and_the_daemon_run_under_a_limit_on_address_space(store, tmp_path, daemons):
     run(LIMITED, "ingest", write(tmp_path / "in", CLAUSES), "--store", store)
     (folder := tmp_path / "watched").mkdir()

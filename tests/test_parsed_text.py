@@ -168,6 +168,7 @@ def test_a_half_written_sentence_waits(daemons, store, tmp_path):
     eventually(lambda: daemon.metric("records_taken_total") == 4)
 
 
+@pytest.mark.slow
 def test_kafka_and_a_file_give_the_same_lists(cluster, tmp_path):
     text = gzip.decompress(shared("ud/en_ewt-ud-dev.conllu.gz").read_bytes()).decode()
     sentences = text.split("\n\n")[:-1]

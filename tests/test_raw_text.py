@@ -99,6 +99,7 @@ def test_a_watched_folder(english, texts, store, daemons):
     eventually(lambda: takes_part(stored_lists(store)) == 6)
 
 
+@pytest.mark.slow
 def test_send(english, texts, cluster, store):
     cluster.daemon().ready()
     cli("send", texts, "--parser", english, *cluster.options)

@@ -17,6 +17,8 @@ from tests.support.data import oracle_lists, random_clauses, write
 from tests.support.programs import cli, eventually, get, require
 from verblattice.kafka.broker import Mechanism
 
+pytestmark = pytest.mark.slow
+
 PASSWORD = "correct horse, battery=staple"
 USERS = {"PLAIN": "plain", "SCRAM-SHA-256": "lexi256", "SCRAM-SHA-512": "lexi512"}
 """Each has only its own mechanism, so a login proves which one was used."""
@@ -126,7 +128,6 @@ def test_records_go_in_and_lists_come_out(secured, cluster, tmp_path, way):
     assert "horse" not in daemon.log + get(f"{daemon.url}/metrics")[1]
 
 
-@pytest.mark.slow
 def test_wrong_credentials_are_refused_with_their_cause(secured, cluster, tmp_path):
     send = ["send", write(tmp_path / "in", random_clauses(41, 5)), *cluster.options]
 
