@@ -128,7 +128,7 @@ def test_a_ledger_goes_on_with_its_store_and_without(cluster, store, tmp_path):
         as_lists(ANSWERS["kafka"]["pvccs"]),
         [s._replace(verb="hold") for s in random_sentences(1, 90)],
     )
-    published = len(cluster.messages("pvcc.lists")), len(cluster.messages("verdicts"))
+    published = cluster.count("pvcc.lists"), cluster.count("verdicts")
     daemon = cluster.daemon().ready()
     eventually(lambda: stored_lists(store) == released)
     assert cli("send", *INPUTS.values(), *cluster.options).stderr.count("nothing new") == len(
@@ -143,7 +143,7 @@ def test_a_ledger_goes_on_with_its_store_and_without(cluster, store, tmp_path):
     new = oracle_lists(NEW + clauses_of(sentences))
     cluster.await_lists(released | new)
     assert {m.key for m in cluster.messages("pvcc.lists")[published[0] :]} <= {b"fresh", b"hold"}
-    assert len(cluster.messages("verdicts")) == published[1]
+    assert cluster.count("verdicts") == published[1]
 
     # A store that was migrated and one that is rebuilt must agree on what a withdrawal logs.
     cli("remove", tmp_path / "text", *cluster.options)

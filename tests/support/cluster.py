@@ -236,6 +236,18 @@ class Cluster(ExitStack):
             seen += [record for records in polled.values() for record in records]
         return seen
 
+    def count(self, topic):
+        """Of the messages that are committed now, however slow the broker is to give them."""
+        seen, consumer = self.messages(topic), self._subscribers[topic][0]
+        ends = consumer.end_offsets(list(consumer.assignment()))
+
+        def is_at_end():
+            self.messages(topic)
+            return all(consumer.position(partition) >= end for partition, end in ends.items())
+
+        eventually(is_at_end)
+        return len(seen)
+
     def values(self, topic):
         return [json.loads(record.value) for record in self.messages(topic)]
 

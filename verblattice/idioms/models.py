@@ -11,7 +11,8 @@ import msgspec
 from msgspec import Struct
 
 LIBRARIES = ("onnxruntime", "onnx", "tokenizers", "safetensors", "huggingface_hub")
-HOW_TO_INSTALL = "pip install 'verblattice[idioms]'"
+HOW_TO_INSTALL = "in verblattice's source folder, run pip install '.[idioms]'"
+"""By its name alone, pip might fetch a stranger's package."""
 
 
 class Model(Struct, frozen=True):
