@@ -110,7 +110,7 @@ def test_the_counts_rank_literal_uses_last(store, tmp_path):
 def test_without_the_extra_it_counts_and_says_how_to_get_it(store, tmp_path, monkeypatch):
     monkeypatch.setattr(models, "LIBRARIES", ("no_such_library",))
     Corpus(store).ingest(asked := write(tmp_path / "in", uses(2, 8)), language="en")
-    with pytest.warns(UserWarning, match=r"pip install 'verblattice\[idioms\]'"):
+    with pytest.warns(UserWarning, match=r"pip install '\.\[idioms\]'"):
         assert {verdict.method for verdict in Corpus(store).validate(asked)} == {"counts"}
     with pytest.raises(VerblatticeError, match="needs a --store"):
         validate(asked)
