@@ -47,8 +47,7 @@ def _spent(cluster: Cluster, daemons: list[Daemon], *files: object) -> list[Spen
     run("send", *files, *cluster.options)
     for _ in range(3):  # One stage may be idle for a moment, until it hears from the one before.
         time.sleep(1)
-        while not is_done():
-            time.sleep(1)
+        eventually(is_done, 3600, pause=1)
     return [
         Spent(owner - first[0], router - first[1], bool(daemon.metric("vertices")))
         for daemon, first, (owner, router) in zip(daemons, before, so_far(), strict=True)

@@ -22,5 +22,5 @@ def soak(bench: Bench) -> Iterator[Figure]:
                 yield Figure(
                     f"soak, minute {second // 60}, {second * RATE:,} clauses",
                     f"{memory:.0f} MB memory, {open_files(daemon)} files, store {size:.0f} MB",
-                    f"lattices {daemon.metric('lattice_memory_bytes') / 10**6:.0f} MB of {BUDGET}",
+                    f"lattices {daemon.metric('lattice_memory_bytes') / 2**20:.0f} MB of {BUDGET}",
                 )

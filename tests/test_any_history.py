@@ -138,7 +138,7 @@ def test_any_history_gives_the_answers_of_what_is_left(seed, store, tmp_path, mo
     monkeypatch.setattr(processes, "MAX_HELPERS", 1)
     monkeypatch.setattr(uses, "MAX_USES", 7)
     history, updates, budgets = History(seed, tmp_path), [], [0, 60_000, 10**9]
-    chance, running, before_purge = history.chance, Running(store, 10**9, updates), 0
+    chance, running, before_purge = history.chance, Running(store, 10**9, updates), None
     for number in range(16):
         history.step(running, number)
         if chance.random() < 0.7:
@@ -150,6 +150,8 @@ def test_any_history_gives_the_answers_of_what_is_left(seed, store, tmp_path, mo
             running.worker.catch_up()
             running.close()
             Corpus(store).purge()
+            with Store(store) as purged:
+                kept = {key for kind in Kind for key, _ in queries.states(purged, kind)}
             before_purge = len(updates)
             running = Running(store, 10**9, updates)
     running.worker.catch_up()
@@ -171,7 +173,7 @@ def test_any_history_gives_the_answers_of_what_is_left(seed, store, tmp_path, mo
     held, revisions = {}, {}
     for number, update in enumerate(updates):
         if number == before_purge:  # It leaves no trace of a verb that has gone.
-            revisions.clear()
+            revisions = {key: revision for key, revision in revisions.items() if key in kept}
         assert update.edition.revision > revisions.get(update.key, 0)
         revisions[update.key] = update.edition.revision
         for row in update.changes:

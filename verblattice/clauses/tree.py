@@ -43,7 +43,7 @@ class Tree:
         return _features(self.sentence.feats[word]).get(name, "")
 
     def dependents(self, word: int, relation: str) -> list[int]:
-        found = []  # For so few, a comprehension takes twice as long.
+        found = []  # For so few, a comprehension is slower.
         for child in self.children[word]:
             if self.relations[child] == relation:
                 found.append(child)

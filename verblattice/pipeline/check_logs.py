@@ -16,7 +16,6 @@ from verblattice.records.clause import ALWAYS_FITTING_SLOTS, cube_size
 from verblattice.records.limits import MAX_CLAUSE_BYTES, MAX_COUNT, MAX_CUBE
 from verblattice.records.notation import Slots
 from verblattice.records.origins import NO_EXAMPLE
-from verblattice.records.rows import as_array
 from verblattice.records.runs import Origins, Run, are_live, read_origins
 from verblattice.store import log, pieces
 from verblattice.store.shards import Totals, get_totals
@@ -30,7 +29,6 @@ RECORDS_AT_ONCE = 10_000
 
 _decode_slots = msgspec.msgpack.Decoder(Slots).decode
 _decode_evidence = msgspec.msgpack.Decoder(Evidence).decode
-_split = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 
 
 def blocks(store: Store, shard: int, end: int) -> Iterator[tuple[int, list[msgspec.Raw]]]:
@@ -67,7 +65,7 @@ def logs(store: Store, progress: Progress) -> Iterator[Fault]:
 
 def confirm_contents(kind: Kind, run: Run) -> None:
     """Raises one of `UNREADABLE`. The kernels trust a record, and could crash on a damaged one."""
-    contents = _split(as_array(run.size, run.contents))
+    contents = run.all_contents()
     for content, count in zip(contents, run.rows()["count"].tolist(), strict=True):
         if not 0 <= count <= MAX_COUNT:
             raise ValueError(f"a record has the count {count}")

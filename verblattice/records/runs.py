@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 import msgpack
+import msgspec
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
@@ -19,6 +20,9 @@ from verblattice.records.origins import (
     SMALL_DIGEST,
     Origin,
 )
+from verblattice.records.rows import as_array
+
+_split = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 
 Origins = NDArray[Any]
 ORIGINS = np.dtype(
@@ -58,6 +62,10 @@ class Run(Struct, frozen=True, gc=False):
         for _ in range(self.size):
             reader.skip()
             yield bytes(self.contents[start : (start := reader.tell())])
+
+    def all_contents(self) -> list[msgspec.Raw]:
+        """Quicker than `each_content`, and it raises unless they fill the run exactly."""
+        return _split(as_array(self.size, self.contents))
 
     def cut(self, start: int, stop: int) -> "Run":
         origins = self.origins[start * ORIGIN.size : stop * ORIGIN.size]

@@ -12,7 +12,7 @@ from verblattice.lattice.lattice import MAX_ROWS, Lattice
 from verblattice.records.notation import Slots
 from verblattice.records.origins import WITHDRAWN_CONTENT
 from verblattice.records.parts import Parts
-from verblattice.records.rows import Row, Rows, as_array
+from verblattice.records.rows import Row, Rows
 from verblattice.records.runs import Run
 from verblattice.records.thresholds import Thresholds
 from verblattice.translations.pairing import Pairing, decode_pairing
@@ -22,7 +22,6 @@ LEAST_FREQUENCY = 5
 BYTES_A_RECORD = 400
 
 _NOTHING = Pairing(msgspec.Raw(WITHDRAWN_CONTENT), msgspec.Raw(), 0, msgspec.Raw())
-_split = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 _decode_slots = msgspec.msgpack.Decoder(Slots).decode
 _encode = msgspec.msgpack.Encoder(order="sorted").encode
 
@@ -57,7 +56,7 @@ class TranslationCounts:
         return [memoryview(part) for part in (known, run.origins, run.contents)]
 
     def merge(self, run: Run, max_size: int = MAX_ROWS) -> None:
-        origins, contents = run.rows().copy(), _split(as_array(run.size, run.contents))
+        origins, contents = run.rows().copy(), run.all_contents()
         counts = origins["count"].tolist()
         new = [
             decode_pairing(one) if n else _NOTHING for one, n in zip(contents, counts, strict=True)
