@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 
 # Compiled kernels check no bounds, so the tests run on kernels that do.
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+os.environ.setdefault("PYTHONFAULTHANDLER", "1")
 for variable in [name for name in os.environ if name.startswith("VERBLATTICE_")]:
     del os.environ[variable]
 

@@ -13,7 +13,7 @@ from kafka.errors import OffsetNotAvailableError
 
 from tests.support.cluster import Cluster
 from tests.support.data import as_lists, oracle_lists, random_clauses, write
-from tests.support.programs import COMMAND, cli, eventually, records
+from tests.support.programs import COMMAND, cli, eventually, get, records
 from tests.support.stream import Stream
 from tests.support.texts import as_text, clauses_of, random_sentences
 from tests.support.trees import conllu
@@ -22,6 +22,7 @@ from verblattice.consumers.route import Router
 from verblattice.daemon import health
 from verblattice.kafka import clients, connecting
 from verblattice.kafka.broker import Broker
+from verblattice.kafka.group import Member
 from verblattice.kafka.topics import LEAST_MESSAGE_BYTES
 from verblattice.records.intake import Tally
 from verblattice.records.profile import Profile
@@ -213,6 +214,38 @@ def test_a_new_input_partition_is_read_soon(cluster):
     clauses = random_clauses(1, 100)
     cluster.producer().send(topic, json.dumps(clauses).encode(), partition=4).get(30)
     cluster.await_lists(oracle_lists(clauses))
+
+
+def test_a_join_for_a_new_partition_ends_though_a_poll_gave_up_on_it(cluster):
+    """KAFKA-9815, which kafka-python has too."""
+    admin, topic = cluster.admin(), cluster.prefix + "any"
+    admin.create_topics({topic: {"num_partitions": 1, "replication_factor": 1}})
+    admin.wait_for_topics([topic])
+
+    def holds(partitions):
+        member.poll(0.1)
+        return len(member.assignment or ()) == partitions
+
+    with Member.joined(Broker(cluster.broker.address, cluster.prefix), "all", ["any"]) as member:
+        eventually(lambda: holds(1))
+        admin.create_partitions({topic: 2})
+        eventually(lambda: len(member.client.partitions_for_topic(topic)) == 2)
+        generation = member.client.group_metadata().generation_id
+        member.poll(0)
+        eventually(lambda: member.client.group_metadata().generation_id > generation)
+        eventually(lambda: holds(2), 20)
+
+
+def test_a_daemon_whose_router_waits_for_its_group_is_not_ready(cluster):
+    daemon = cluster.daemon().ready()
+    broker = Broker(cluster.broker.address, cluster.prefix, session_timeout=3)
+    with Member.joined(broker, "routers", ["clauses"]) as sleeper:
+        eventually(lambda: sleeper.poll(0.1) or sleeper.assignment is not None)
+        # The group cannot form again until the sleeper polls.
+        with Member.joined(broker, "routers", ["clauses"]) as newcomer:
+            newcomer.poll(0.1)
+            eventually(lambda: "routers" in get(f"{daemon.url}/readyz")[1], 20)
+    daemon.ready()
 
 
 def test_a_session_timeout_out_of_bounds_is_explained(cluster):

@@ -108,8 +108,19 @@ class Daemon:
         return get(f"{self.url}/readyz")[0] == 200
 
     def ready(self):
-        eventually(self.is_ready)
+        try:
+            eventually(self.is_ready)
+        except AssertionError as error:
+            error.add_note(self._where_it_hangs())
+            raise
         return self
+
+    def _where_it_hangs(self):
+        """Ends it: on this signal, the fault handler prints the stack of each thread."""
+        reasons = get(f"{self.url}/readyz")[1]
+        self.signal(signal.SIGABRT)
+        self.process.wait()
+        return f"{reasons}\n{self.log}"
 
     def metric(self, name, **labels):
         families = text_string_to_metric_families(get(f"{self.url}/metrics")[1])

@@ -13,7 +13,7 @@ from kafka.errors import OffsetOutOfRangeError
 from verblattice.daemon.loop import Daemon
 from verblattice.errors import StoreError, VerblatticeError
 from verblattice.kafka.deployment import Deployment
-from verblattice.kafka.group import Member
+from verblattice.kafka.group import JOINING, Member
 from verblattice.kafka.topics import PROBE_SECONDS
 from verblattice.pipeline.following import store_messages
 from verblattice.pipeline.worker import Worker
@@ -140,7 +140,7 @@ class Follower(ABC):
     def _report(self) -> None:
         trouble = None
         if self._assignment is None:
-            trouble = "joining the consumer group"
+            trouble = JOINING
         elif self._catching_up:
             trouble = "catching up with the ledger"
         current = {shard for _, shard in self._assignment or () if shard not in self._catching_up}

@@ -16,6 +16,7 @@ from verblattice.daemon.owner import Owner
 from verblattice.errors import VerblatticeError
 from verblattice.kafka.broker import Broker
 from verblattice.kafka.deployment import LEDGER, Deployment
+from verblattice.kafka.group import JOINING
 from verblattice.logs import LogFormat
 from verblattice.pipeline import publishing
 from verblattice.pipeline.outcome import Update
@@ -84,6 +85,8 @@ class KafkaFeed(LedgerFeed):
         if report.fatal:
             self._fatal = self._fatal or report.trouble
             return
+        if not report.trouble:
+            daemon.health.set("routers", JOINING if report.lag is None else None)
         # To have connected again does not show that what failed now works.
         if report.trouble or report.has_moved or report.lag == 0:
             daemon.health.set("routing", report.trouble)

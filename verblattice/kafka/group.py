@@ -12,6 +12,7 @@ from verblattice.kafka import connecting
 from verblattice.kafka.broker import Broker
 
 JOIN_POLL_SECONDS = 0.3
+JOINING = "joining the consumer group"
 LONGEST_STEP_SECONDS = 900
 
 
@@ -93,6 +94,8 @@ class Member(ConsumerRebalanceListener):
 
     def on_partitions_revoked(self, revoked: Iterable[TopicPartition]) -> None:
         self.assignment = None
+        # Or a join for new partitions is forgotten for good, if a poll times out in its middle.
+        self.client._coordinator.request_rejoin()  # type: ignore[attr-defined]
 
     def on_partitions_assigned(self, assigned: Iterable[TopicPartition]) -> None:
         # This runs on the client's own thread, where the real offsets cannot be looked up.
