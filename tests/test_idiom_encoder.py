@@ -11,8 +11,8 @@ from huggingface_hub import hf_hub_download, snapshot_download
 from tokenizers import Tokenizer
 
 from benchmarks.fit_idioms import labelled
-from tests.support.data import shared, write
-from tests.support.programs import cli
+from tests.support.data import random_clauses, shared, write
+from tests.support.programs import cli, eventually, get
 from tests.support.trees import conllu
 from tests.test_idioms import candidate
 from verblattice import Corpus, VerblatticeError, validate
@@ -139,6 +139,16 @@ def test_a_folder_in_place_of_the_network(tmp_path):
     )
     with pytest.raises(VerblatticeError, match="another model than FacebookAI"):
         validate(asked, language="de", encoder=folder)
+
+
+@pytest.mark.parametrize("command", ["run", "serve"])
+def test_a_server_uses_the_folder_that_it_is_given(command, daemons, store, tmp_path):
+    Corpus(store).ingest(write(tmp_path / "in.jsonl", random_clauses(1, 20)))
+    (inbox := tmp_path / "inbox").mkdir()
+    source = ["--watch", inbox] if command == "run" else []
+    options = {"subcommand": command, "cwd": tmp_path}
+    server = daemons.start("--store", store, *source, "--encoder", "inbox", **options)
+    assert "inbox lacks config.json" in eventually(lambda: get(f"{server.url}/api/idioms")[1])
 
 
 def test_awkward_words_and_a_very_wide_span(tmp_path):

@@ -1,5 +1,5 @@
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated
 
 from typer import Argument, Option
@@ -44,25 +44,12 @@ def _write_entry(found: Entry, whole: bool) -> None:
     for one in (found, *found.phrasal[: None if whole else BRIEF_HEADWORDS]):
         write_line(f"{_bold(one.verb)}: {counted(one.frequency, 'clauses')}\n")
         strong = [construction for construction in one.constructions if not construction.is_weak]
-        shown = (
-            one.constructions
-            if whole
-            else strong[: BRIEF_CONSTRUCTIONS if one is found else BRIEF_PHRASAL]
-        )
+        most = None if whole else BRIEF_CONSTRUCTIONS if one is found else BRIEF_PHRASAL
+        shown = one.constructions if whole else strong[:most]
         for depth, construction in _nested(shown):
             _write_construction(construction, "    " * depth + "  ", whole)
-        translated = one.translated[
-            : None
-            if whole
-            else 0
-            if shown
-            else BRIEF_CONSTRUCTIONS
-            if one is found
-            else BRIEF_PHRASAL
-        ]
-        write_table(
-            [[c.value(record) for c in TABLES[Kind.TRANSLATION]] for record in translated], "  "
-        )
+        if whole or not shown:
+            _write_list(Kind.TRANSLATION, one.translated[:most])
         if hidden := len(one.constructions) - len(shown) + one.more:
             write_line(
                 f"  and {counted(hidden, 'weaker lines')}" + ("" if whole else "; see --all")
@@ -72,9 +59,11 @@ def _write_entry(found: Entry, whole: bool) -> None:
         write_line(printable(f"Also {', '.join(others)}.") + "\n")
     if found.vpcs:
         write_line(_bold("Particles, and their translations") + "\n")
-        write_table(
-            [[column.value(vpc) for column in TABLES[Kind.VPC]] for vpc in found.vpcs], "  "
-        )
+        _write_list(Kind.VPC, found.vpcs)
+
+
+def _write_list(kind: Kind, records: Sequence[object]) -> None:
+    write_table([[column.value(record) for column in TABLES[kind]] for record in records], "  ")
 
 
 def _write_construction(one: Construction, indent: str, whole: bool) -> None:

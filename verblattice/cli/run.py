@@ -108,9 +108,7 @@ def run(
             "with Kafka, give it to `verblattice send`", param_hint="--parser or --columns"
         )
     budget, hosts = size_in_bytes(memory), listed(http_hosts)
-    settings = Settings(
-        store, counting, http, interval, budget, hosts, encoder and encoder.resolve()
-    )
+    settings = Settings(store, counting, http, interval, budget, hosts, encoder)
     log_format = log_format or logs.default_format()
     logs.configure(log_format)
     from verblattice.daemon import loop

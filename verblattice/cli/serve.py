@@ -8,6 +8,7 @@ import typer
 from verblattice import logs
 from verblattice.cli.options import (
     DEFAULT_HTTP,
+    Encoder,
     Http,
     HttpHosts,
     Interval,
@@ -38,6 +39,7 @@ def serve(
     interval: Interval = 0.25,
     memory: Memory = "1GB",
     max_vertices: MaxVertices = MAX_VERTICES,
+    encoder: Encoder = None,
     log_format: LogFormat = None,
 ) -> None:
     """Serve the page and the JSON API on a store.
@@ -47,10 +49,11 @@ def serve(
     """
     # A daemon's environment names its Kafka, and does not ask for a replica.
     if not (broker and is_typed(context, "kafka")):
-        _serve_store(store, http, listed(http_hosts))
+        _serve_store(store, http, listed(http_hosts), encoder)
         return
     counting = Counting(max_vertices=max_vertices)
-    settings = Settings(store, counting, http, interval, size_in_bytes(memory), listed(http_hosts))
+    budget, hosts = size_in_bytes(memory), listed(http_hosts)
+    settings = Settings(store, counting, http, interval, budget, hosts, encoder)
     logs.configure(log_format or logs.default_format())
     from verblattice.daemon import loop
     from verblattice.daemon.replica import ReplicaFeed
@@ -58,7 +61,7 @@ def serve(
     loop.run(settings, lambda daemon: ReplicaFeed(daemon, broker))
 
 
-def _serve_store(store: Path, http: str, hosts: Sequence[str]) -> None:
+def _serve_store(store: Path, http: str, hosts: Sequence[str], encoder: Path | None) -> None:
     from verblattice.store.store import Store
     from verblattice.web.routes import reader_routes
     from verblattice.web.server import serving
@@ -67,7 +70,7 @@ def _serve_store(store: Path, http: str, hosts: Sequence[str]) -> None:
         pass  # A mistyped name is refused now, rather than at the first request.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
-        reader_routes(store) as routes,
+        reader_routes(store, encoder) as routes,
         serving(http, routes, hosts) as url,
         suppress(KeyboardInterrupt),
     ):

@@ -75,7 +75,7 @@ def run(settings: Settings, open_feed: Callable[[Daemon], AbstractContextManager
     with (
         _stop_on_signal() as stopping,
         Store(settings.store, write=True) as store,
-        reader_routes(settings.store, health.complaints) as page,
+        reader_routes(settings.store, settings.encoder, health.complaints) as page,
         serving(settings.http, operator_routes(metrics, health) + page, settings.http_hosts) as url,
     ):
         store.amend(thresholds=settings.counting.thresholds(store.about.thresholds))

@@ -18,4 +18,4 @@ class Settings:
     memory: int
     http_hosts: Sequence[str] = ()
     encoder: Path | None = None
-    """A folder with the model that judges candidates."""
+    """A folder with the model that judges idioms."""

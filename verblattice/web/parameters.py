@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from verblattice.errors import VerblatticeError
@@ -46,6 +47,8 @@ PARAMETERS = {
 class Query:
     values: Mapping[str, list[str]]
     """It has each of the question's parameters, given or not, and no other."""
+    encoder: Path | None = None
+    """The server's folder with the model that judges idioms."""
 
     def text(self, name: str) -> str:
         return self.values[name][-1]

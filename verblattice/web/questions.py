@@ -3,10 +3,8 @@
 Views that load the compiler are imported only when they are asked.
 """
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from xxhash import xxh3_64_hexdigest
@@ -22,7 +20,6 @@ from verblattice.views import documents, lists, sheets, status, verbs, vpcs
 from verblattice.web.parameters import PART, Query
 
 LISTED_VERBS = 40
-ENCODER_VARIABLE = "VERBLATTICE_ENCODER"
 
 Lane = Literal["lookup", "verb", "corpus"]
 """How much a question reads: what is stored ready, one verb's clauses, or many verbs'."""
@@ -170,8 +167,7 @@ def _idioms(store: Store, query: Query) -> answers.Idioms:
     from verblattice.formats import idiom_models
     from verblattice.views.idioms import idioms
 
-    folder, language = os.environ.get(ENCODER_VARIABLE), store.about.profile.language
-    load = partial(idiom_models.load, language, Path(folder) if folder else None)
+    load = partial(idiom_models.load, store.about.profile.language, query.encoder)
     return idioms(store, load, query.part(), query.limit())
 
 

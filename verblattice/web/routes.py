@@ -62,7 +62,7 @@ class _Lane(ExitStack):
 
 @contextmanager
 def reader_routes(
-    store: Path, troubles: Callable[[], list[str]] | None = None
+    store: Path, encoder: Path | None, troubles: Callable[[], list[str]] | None = None
 ) -> Iterator[list[BaseRoute]]:
     """A daemon gives its `troubles`."""
 
@@ -81,7 +81,7 @@ def reader_routes(
         given = request.query_params
         if any(len(value) > LONGEST_PARAMETER for _, value in given.multi_items()):
             return failure(400, f"a parameter is over {LONGEST_PARAMETER} characters")
-        query = Query({one: given.getlist(one) for one in QUESTIONS[name].parameters})
+        query = Query({one: given.getlist(one) for one in QUESTIONS[name].parameters}, encoder)
         return await lanes[lane_of(name, query)].ask(request, name, query)
 
     with ExitStack() as stack:
