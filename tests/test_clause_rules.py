@@ -146,6 +146,7 @@ OTHERS = {
     ("es", "participa=participar/VERB/0/ROOT en/ADP/3/case juego/NOUN/1/obj"): [
         "participar + SBJ + en:juego"
     ],
+    ("es", "habla=hablar/VERB/0/root conmigo=yo/PRON/1/obl/Case=Com"): ["hablar + SBJ + con"],
     ("es", "levantarse/VERB/0/root"): ["levantar + SBJ + REFL"],
     ("es", "fue=ser/AUX/2/aux:pass elegido=elegir/VERB/0/root"): ["elegir + SBJ + OBJ"],
     ("it", "mi/PRON/2/expl lavo=lavare/VERB/0/root/Number=Sing|Person=1"): ["lavare + SBJ + REFL"],

@@ -87,6 +87,46 @@ def test_each_frame_has_its_own_and_shares_count_unanswered_uses(corpus):
     )
 
 
+def translations_of(store, verb, construction, kinds):
+    """Each kind of pair comes with its number of uses."""
+    every = [
+        p for n, (kind, uses) in enumerate(kinds) for p in pairs(kind, range(n * 99, n * 99 + uses))
+    ]
+    (corpus := Corpus(store)).ingest(write(store.with_suffix(".in"), every), language="en")
+    (found,) = corpus.translate(verb, construction)
+    return [(one.citation, one.frequency) for one in found.translations]
+
+
+def test_a_verb_that_has_lost_its_counterpart_is_no_translation(store):
+    source = "{n}/PROPN/2/nsubj knows=know/VERB/0/root about/ADP/4/case it/PRON/2/obl"
+    bare = "{n}/PROPN/2/nsubj sabe=saber/VERB/0/root"
+    kinds = [((source, bare, "1-1"), 9)] + [
+        ((source, f"{bare} {word}/ADP/4/case eso/PRON/2/obl", "1-1 3-3"), uses)
+        for word, uses in (("de", 3), ("sobre", 2))
+    ]
+    assert translations_of(store, "know", "about", kinds) == [("saber de", 3), ("saber sobre", 2)]
+
+
+def test_a_doubled_indirect_object_is_cited_once(store):
+    kind = (
+        "{n}/PROPN/2/nsubj lent=lend/VERB/0/root it/PRON/2/obj to/ADP/5/case Ann/PROPN/2/obl",
+        "{n}/PROPN/3/nsubj le=él/PRON/3/iobj/Case=Dat prestó=prestar/VERB/0/root eso/PRON/3/obj "
+        "a/ADP/6/case Ana/PROPN/3/obl",
+        "1-2 2-3 4-5",
+    )
+    assert translations_of(store, "lend", "OBJ + to", [(kind, 5)]) == [("prestar algo a", 5)]
+
+
+def test_a_phrase_leaves_out_a_modifier_that_is_not_linked(store):
+    source = "{n}/PROPN/2/nsubj hurried=hurry/VERB/0/root"
+    verb = "{n}/PROPN/2/nsubj fue=ir/VERB/0/root"
+    kinds = [
+        ((source, f"{verb} {word}/ADV/4/advmod deprisa/ADV/2/advmod", "1-3"), 3)
+        for word in ("muy", "tan")
+    ]
+    assert translations_of(store, "hurry", "SBJ", kinds) == [("ir deprisa", 6)]
+
+
 def test_a_vpc_gains_the_whole_translation(corpus):
     (vpc,) = corpus.vpcs("get along")
     (whole,) = vpc.translations

@@ -48,7 +48,9 @@ def case_slot(tree: Tree, noun: int, language: Language) -> str | None:
         return language.indirect_object
     if tree.upos[noun] == "ADV" or (tree.upos[noun] == "ADJ" and case in ("Ess", "Gen")):
         return None  # Its ending makes an adverb of it, or a date.
-    return None if case in UNMARKED_CASES or "Acc" in case else case.partition(",")[0].upper()
+    if case in UNMARKED_CASES or "Acc" in case:
+        return None
+    return language.adposition_spellings.get(case) or case.partition(",")[0].upper()
 
 
 def object_slot(tree: Tree, noun: int, usual: str, language: Language) -> str:

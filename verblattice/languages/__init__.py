@@ -127,7 +127,7 @@ class Language(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     silent_adpositions: Words = _NONE
     """They name no slot: they mark a topic, a focus or a comparison."""
     adposition_spellings: dict[str, str] = {}
-    """From a variant, or a contraction that a parser leaves whole, to the adposition."""
+    """From a variant, a contraction that a parser leaves whole, or its case, to the adposition."""
     dative_adposition: str | None = None
     """It marks an indirect object, where the tree says that its noun is an argument."""
     indirect_object: str = "IOBJ"

@@ -1,12 +1,15 @@
 """From the clauses that answer to a construction's uses, to whole translations.
 
-Those of one verb grow by stays, as a walk does. Where the source has a part that nothing answers to
-yet, less than a stay will do. What is left over starts again.
+Those of one verb start from what answers to the source's fillers and obliques, and grow by stays,
+as a walk does. Where a part still lacks its answer, less than a stay will do. What is left over
+starts again.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from verblattice.languages import language
 from verblattice.records.notation import SUBJECTS, Slots, is_core
 from verblattice.translations.pairing import ELSEWHERE, HEADWORD, Target
 
@@ -38,14 +41,61 @@ class Whole(NamedTuple):
 
 def wholes(source: Slots, answers: Sequence[Answer], stay: float) -> Iterator[Whole]:
     """The answers must be of one verb. The first whole is the usual one."""
-    while answers:
-        yield (whole := _grown(source, list(answers), stay))
+    total = _uses(answers)
+    parts = [p for p in _parts(source) if _is_often_answered(source, p, answers, total)]
+    while (left := _uses(answers)) >= min(total, LEAST_USES):
+        slots, alike = dict[str, str | None](), list(answers)
+        for part in parts:
+            if element := _usual_counterpart(source, part, alike, slots):
+                slots[element[0]], alike = element[1], _holders(element, alike)
+            elif left < total:
+                return  # In what is left, the parser or the aligner has lost that part.
+        yield (whole := _grown(source, slots, alike, stay))
         taken = {answer.number for answer in whole.answers}
         answers = [answer for answer in answers if answer.number not in taken]
 
 
-def _grown(source: Slots, answers: list[Answer], stay: float) -> Whole:
-    slots: Slots = {}
+def _parts(source: Slots) -> list[str]:
+    """Its filled slots, and then its free obliques."""
+    own = (s for s, filler in source.items() if s not in SUBJECTS and (filler or not is_core(s)))
+    return sorted(own, key=lambda slot: (not source[slot], slot))
+
+
+def _counterparts(source: Slots, part: str, target: Target) -> Iterator[Element]:
+    """A filler answers to a filler, and a free oblique to a free oblique."""
+    for slot in (slot for slot, place in target.mirrors.items() if place == part):
+        if source[part] and target.slots[slot]:
+            yield slot, target.slots[slot]
+        elif not (source[part] or slot.isupper()):
+            yield slot, None
+
+
+def _is_often_answered(source: Slots, part: str, answers: Sequence[Answer], total: int) -> bool:
+    answering = (one for one in answers if any(_counterparts(source, part, one.target)))
+    return _uses(answering) > COUNTERPART_SHARE * total
+
+
+def _usual_counterpart(
+    source: Slots, part: str, answers: Sequence[Answer], taken: Slots
+) -> Element | None:
+    counts = Counter[Element]()
+    for answer in answers:
+        for element in _counterparts(source, part, answer.target):
+            counts[element] += answer.uses * (element[0] not in taken)
+    usual = sorted(counts.items(), key=_commonest_first)
+    return next((element for element, count in usual if count >= LEAST_USES), None)
+
+
+def _uses(answers: Iterable[Answer]) -> int:
+    return sum(answer.uses for answer in answers)
+
+
+def _holders(element: Element, answers: list[Answer]) -> list[Answer]:
+    slot, filler = element
+    return [a for a in answers if slot in a.target.slots and filler in (None, a.target.slots[slot])]
+
+
+def _grown(source: Slots, slots: Slots, answers: list[Answer], stay: float) -> Whole:
     while True:
         survey = _Survey(source, answers, stay)
         for (slot, filler), count in survey.elements():
@@ -55,10 +105,15 @@ def _grown(source: Slots, answers: list[Answer], stay: float) -> Whole:
                 if count < survey.total:
                     break
         else:
-            return Whole(slots, survey.total, answers)
-        answers = [
-            a for a in answers if slot in a.target.slots and filler in (None, a.target.slots[slot])
-        ]
+            return Whole(_undoubled(slots, answers[0].target.language), survey.total, answers)
+        answers = _holders((slot, filler), answers)
+
+
+def _undoubled(slots: Slots, code: str) -> Slots:
+    """*le* and *a Tom* are one indirect object. The slot that was found first stays."""
+    names = language(code).indirect_object, language(code).dative_adposition
+    doubles = [slot for slot, filler in slots.items() if slot in names and not filler]
+    return {slot: filler for slot, filler in slots.items() if slot not in doubles[1:]}
 
 
 class _Survey:
@@ -110,7 +165,7 @@ class _Survey:
             return (
                 is_usual
                 or (is_wanted and count > 1)
-                or (slot == "REFL" and count > REFLEXIVE_SHARE * self.total)
+                or (slot == "REFL" and count > max(REFLEXIVE_SHARE * self.total, 1))
             )
         # An oblique that answers to one that the construction lacks is an adjunct.
         is_adjunct = bool(

@@ -22,6 +22,7 @@ LONGEST_EXAMPLE = 400
 HEADWORD, ELSEWHERE = "", "?"
 """Where a word stands, if it fills no slot of its clause."""
 PHRASE_TAGS, LONGEST_PHRASE = frozenset(("ADV", "ADJ", "NOUN", "VERB")), 3
+MODIFIER_TAGS = frozenset(("ADV", "NUM"))
 SURE = 4
 """The weight of a link between two verbs."""
 
@@ -197,10 +198,14 @@ def _add_phrases(own: Clause, other: Clause, links: list[Link], target: Sentence
     They fill the slot that their first word names, or else `ADV`.
     """
     clause, fillers = other.highlight, own.highlight.slots
-    for i, j in links:
-        place = own.places.get(i)
-        is_fixed = place == HEADWORD or (place not in (None, "SBJ") and fillers[place])
-        if is_fixed and j not in other.places and (words := _phrase_at(j, other, target)):
+    fixed = [
+        j
+        for i, j in links
+        if (place := own.places.get(i)) == HEADWORD
+        or (place not in (None, "SBJ") and fillers[place])
+    ]
+    for j in fixed:
+        if j not in other.places and (words := _phrase_at(j, other, target, fixed)):
             forms, spans = [target.forms[word].lower() for word in words], target.spans()
             named = (
                 s
@@ -215,8 +220,11 @@ def _add_phrases(own: Clause, other: Clause, links: list[Link], target: Sentence
                 clause.filler_spans[slot] = spans[words[start]][0], spans[words[-1]][1]
 
 
-def _phrase_at(word: int, clause: Clause, sentence: Sentence) -> list[int]:
-    """The few words in a row that it stands among, if they follow the verb and hang under it."""
+def _phrase_at(word: int, clause: Clause, sentence: Sentence, linked: list[int]) -> list[int]:
+    """The few words in a row that it stands among, if they follow the verb and hang under it.
+
+    An adverb or a number that is not linked only modifies it, as in *muy cerca*.
+    """
     heads = sentence.heads
     if not heads or sentence.upos[word] not in PHRASE_TAGS:
         return []
@@ -226,7 +234,9 @@ def _phrase_at(word: int, clause: Clause, sentence: Sentence) -> list[int]:
     words = [
         other
         for other, head in enumerate(heads)
-        if top in (other, head) and sentence.upos[other] != "PUNCT"
+        if top in (other, head)
+        and sentence.upos[other] != "PUNCT"
+        and (other in linked or sentence.upos[other] not in MODIFIER_TAGS)
     ]
     is_short = bool(words) and words[-1] - words[0] < min(len(words), LONGEST_PHRASE)
     return words if is_short and words[0] > clause.verb else []

@@ -126,11 +126,9 @@ class Translator:
         sizes = {verb: sum(a.uses for a in answers) for verb, answers in groups.items() if verb}
         found: dict[str, tuple[str, Whole]] = {}
         for verb in sorted(sizes, key=lambda verb: (-sizes[verb], verb))[:MAX_EQUIVALENTS]:
-            left, each = sizes[verb], wholes(source, groups[verb], self._stay)
-            for _ in range(MAX_EQUIVALENTS):
-                if left < (2 if found else 1):
-                    break
-                left -= (whole := next(each)).frequency
+            if found and sizes[verb] == 1:
+                break
+            for whole in islice(wholes(source, groups[verb], self._stay), MAX_EQUIVALENTS):
                 if earlier := found.get(spelling := spell(verb, whole.slots)):
                     whole = Whole(
                         whole.slots,
