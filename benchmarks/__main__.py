@@ -61,7 +61,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, help="keep corpora and stores here, to use again")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
-        folder = options.folder or Path(temporary)
+        folder = (options.folder or Path(temporary)).resolve()
         folder.mkdir(exist_ok=True)
         bench = Bench(folder, options.seed, [int(size * 10**6) for size in options.millions])
         bench.warm_up()

@@ -4,6 +4,7 @@ import shutil
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,12 +63,17 @@ QUESTIONS = [
     Question(None, "growth?"),
     Question(None, "facets?"),
     Question(None, "changes?"),
-    Question("export"),
-    Question("export --format dmlex"),
+    Question("validate text --idioms idioms", None, lambda c: c.validate("text", idioms="idioms")),
+    Question("candidates text --idioms idioms"),
+    Question("candidates sample"),
+    Question("clauses text --language en"),
+    Question("export", None, lambda c: c.export("all.tsv")),
+    Question("export --format dmlex", None, lambda c: c.export("all.json")),
+    Question("backup copy"),
     Question("check"),
-    Question("remove --where genre=news"),
-    Question("reextract"),
-    Question("purge"),
+    Question("remove --where genre=news", None, lambda c: c.remove(where={"genre": "bio"})),
+    Question("reextract --lemmas first", None, lambda c: c.reextract("second")),
+    Question("purge", None, Corpus.purge),
 ]
 """Those that change the store come last."""
 
@@ -76,8 +82,10 @@ def interfaces(bench: Bench) -> Iterator[Figure]:
     times = defaultdict[str, list[float]](list)
     # The first turn compiles, and loads the models.
     for size in (1, 1, LARGE):
-        for name, taken in _timed(bench, _store(bench, size)):
-            times[name].append(taken)
+        store = _store(bench, size)
+        with chdir(_files(bench, size)):
+            for name, taken in _timed(bench, store):
+                times[name].append(taken)
     for name, (_, small, large) in times.items():
         against = f"{large / small:.1f} × its {small:.3f} s on a tenth of the text"
         yield Figure(name, f"{large:.3f} s", against)
@@ -92,6 +100,17 @@ def _store(bench: Bench, size: int) -> Path:
         pairs = [_start_of(bench, file, size / LARGE) for file in tatoeba(bench, 1)]
         run("ingest", *aligned_arguments(*pairs), "--store", store)
     return Path(shutil.copytree(store, bench.fresh("growth")))
+
+
+def _files(bench: Bench, size: int) -> Path:
+    """Those that the questions name. Only `text` grows with the store."""
+    (folder := bench.fresh("growth-files")).mkdir()
+    (folder / "text").symlink_to(ewt(bench, size))
+    (folder / "sample").symlink_to(ewt(bench, 1))
+    (folder / "idioms").write_text("take place\ntake care of\nmake sense\nkeep in mind\n")
+    (folder / "first").write_text("colour\tcolor\n")
+    (folder / "second").write_text("colour\tcolor\ncentre\tcenter\n")
+    return folder
 
 
 def _start_of(bench: Bench, file: Path, share: float) -> Path:
@@ -114,7 +133,8 @@ def _timed(bench: Bench, store: Path) -> Iterator[tuple[str, float]]:
 
         for command, route, call in QUESTIONS:
             if command:
-                yield f"`{command}`", run(*command.split(), "--store", store).seconds
+                place = () if command.startswith("clauses") else ("--store", store)
+                yield f"`{command}`", run(*command.split(), *place).seconds
             if route:
                 ask(route)
                 touch(store)
