@@ -10,14 +10,15 @@ import numpy as np
 
 from verblattice.lattice.compiling import inlined, kernel
 from verblattice.lattice.digests import Digested
-from verblattice.lattice.tables import NONE, Table, bucket, columns, wide
+from verblattice.lattice.tables import NONE, ROOT, Table, bucket, columns, wide
 from verblattice.records.limits import MAX_CUBE, MAX_SLOTS
 
 DOCUMENT = columns(group="i8", weight="f8")
 TALLY = columns(count="f8", documents="f8", squares="f8")
 """`squares` sums, over the documents, the square of each one's count times its weight."""
 
-_NODE = columns(digest="u8", construction="i4", is_parent="i4")
+_NODE = columns(digest="u8", construction="i4", children="u4")
+"""`children` has the `_bit` of each child's element, which spares most searches that would fail."""
 _LATEST = columns(document="i8", count="i8")
 """The last document in which a construction was met, and its count there."""
 
@@ -53,13 +54,14 @@ def tally(
     latest = np.full(len(constructions.ends), NONE, _LATEST)
     counted = np.flatnonzero(counts)
     by_document = counted[(clauses.verbs << 32 | owners)[counted].argsort(kind="stable")]
-    scratch = sorter, np.zeros(MAX_CUBE + 1, np.uint64), latest
+    reached = np.zeros(MAX_CUBE + 1, _NODE)
+    reached["children"][ROOT] = np.iinfo(np.uint32).max
     _tally(
         trie,
         (clauses.keys, clauses.ends, counts, owners),
         by_document,
         documents,
-        scratch,
+        (sorter, reached, latest),
         found,
     )
     return found
@@ -75,7 +77,7 @@ def _build(all_keys: Table, ends: Table, trie: Table, sorter: _Sorter) -> None:
             if not node.digest:
                 node.digest, node.construction = digest, NONE
             if depth < size - 1:
-                node.is_parent = True
+                node.children |= _bit(sorter.keys[depth + 1])
             else:
                 node.construction = number
 
@@ -93,10 +95,13 @@ def _tally(
     for clause in by_document:
         owner, count, size = owners[clause], counts[clause], wide(1)  # The root is reached.
         for depth in range(_sort_keys(all_keys, ends, clause, sorter)):
-            for parent in range(size):
-                node = trie[_place(trie, reached[parent] + sorter.keys[depth])]
-                reached[size] = node.digest
-                size += node.is_parent
+            key = sorter.keys[depth]
+            for parent in reached[:size]:
+                if not parent.children & _bit(key):
+                    continue
+                node = trie[_place(trie, parent.digest + key)]
+                reached[size].digest, reached[size].children = node.digest, node.children
+                size += node.children != 0
                 if node.digest and node.construction != NONE:
                     cell = found[node.construction, documents[owner].group]
                     own = latest[node.construction]
@@ -106,6 +111,11 @@ def _tally(
                     cell.count += count
                     cell.squares += (2.0 * own.count + count) * count * documents[owner].weight
                     own.count += count
+
+
+@inlined
+def _bit(key: np.uint64) -> np.uint64:
+    return np.uint64(1) << (key >> np.uint64(59))
 
 
 @inlined

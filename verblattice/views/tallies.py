@@ -30,7 +30,7 @@ P = TypeVar("P", bound=Pvcc)
 
 LEFT_OUT = -1
 """The group of a document that is not asked about."""
-BATCHES_AHEAD = 12
+BATCHES_AHEAD = 24
 LEAST_FREQUENCY = 3
 """Of a frame or a whole clause, for it to be counted beside the verb's list."""
 
