@@ -16,6 +16,7 @@ from tests.support.data import (
     write,
 )
 from tests.support.programs import cli, free_port, records
+from tests.support.trees import conllu
 from verblattice import Corpus
 from verblattice.records.thresholds import Thresholds
 from verblattice.store.store import Store
@@ -112,6 +113,23 @@ def test_each_failure_is_one_line(store, tmp_path):
     assert "--stay" in failure("ingest", SAMPLE, "--store", store, "--stay", 3)
     with Store(store, write=True):
         assert "locked" in failure("ingest", SAMPLE, "--store", store)
+
+
+def test_an_empty_list_says_why(store, tmp_path):
+    def said(*command):
+        done = cli(*command, "--store", store)
+        assert not done.stdout
+        return done.stderr
+
+    text, idioms = tmp_path / "text", tmp_path / "idioms"
+    text.write_text(conllu("we/PRON/2/nsubj left=leave/VERB/0/root"))
+    idioms.write_text("kick the bucket")
+    Corpus(store).ingest(text, language="en")
+    assert "that takes 3 uses of a construction" in said("pvcc")
+    assert "VPCs come from aligned text" in said("vpc")
+    assert "Read 1 sentence, giving no candidates." in said("candidates", text, "--idioms", idioms)
+    Corpus(store).remove(text)
+    assert "The store has no clauses." in said("pvcc")
 
 
 def test_reading_does_not_load_the_compiler(store):

@@ -105,6 +105,11 @@ def test_topics_that_a_client_made_by_asking_are_set_right(cluster):
     assert len(admin.describe_topics([topic])[0]["partitions"]) == 2
 
 
+def test_subscribe_says_when_nothing_is_published(cluster):
+    said = cli("subscribe", "take", "--once", *cluster.options).stderr
+    assert f"Nothing is published for take under the topic prefix '{cluster.prefix}'" in said
+
+
 def test_subscribe_follows_changes(cluster):
     command = [*COMMAND, "subscribe", "take", *cluster.options]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as subscriber:

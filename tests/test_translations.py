@@ -139,6 +139,14 @@ def test_a_vpc_gains_the_whole_translation(corpus):
     assert [one.share for one in corpus.vpcs("took off")[0].translations] == [0.429, 0.429]
 
 
+def test_empty_lists_of_aligned_text_say_why(corpus):
+    with pytest.warns(UserWarning, match="also ingest its source file"):
+        assert not corpus.pvccs()
+    for verb in (None, "take"):
+        with pytest.warns(UserWarning, match="that takes 99 uses and a translation"):
+            assert not corpus.vpcs(verb, min_frequency=99)
+
+
 def test_the_other_way(corpus):
     with pytest.warns(UserWarning, match="Looking this way"):
         assert best(corpus.translate("llevarse", source="es"))["llevarse bien"] == ("get along", 1)

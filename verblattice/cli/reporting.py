@@ -32,7 +32,8 @@ def conclude(summary: "Summary", done: str, language: str | None = None) -> None
     if summary.unparsed:
         _advise_a_parser(summary.unparsed, language)
     if +summary.taken or summary.refused or not summary.failures:
-        giving = f", giving {_listing(summary.extracted)}" if summary.extracted else ""
+        given = _listing(summary.extracted) or ", ".join(f"no {n}" for n in summary.extracted)
+        giving = given and f", giving {given}"
         say(f"{done} {_listing(summary.taken) or 'nothing'}{giving}.")
         if summary.known.total():
             say(f"Known already, and so not counted again: {_listing(summary.known)}.")

@@ -4,7 +4,9 @@ import typer
 
 from verblattice.cli.columns import show_entry, show_update, wants_table
 from verblattice.cli.options import broker_options, including, required
+from verblattice.cli.output import say
 from verblattice.kafka.broker import Broker
+from verblattice.records.published import VerbList
 
 
 @including(broker=broker_options)
@@ -27,10 +29,14 @@ def subscribe(
     """Print the published lists, and then each change as it comes."""
     from verblattice.kafka.subscribing import subscribe, subscribe_to_entries
 
-    request = required(broker), verbs or (), not once, kinds or ()
-    if entries:
-        for kind, entry in subscribe_to_entries(*request):
-            show_entry(kind, entry, wants_table(output))
-        return
-    for kind, update in subscribe(*request):
-        show_update(kind, update, wants_table(output))
+    broker, as_table, is_empty = required(broker), wants_table(output), True
+    request = broker, verbs or (), not once, kinds or ()
+    for kind, record in subscribe_to_entries(*request) if entries else subscribe(*request):
+        if isinstance(record, VerbList):
+            show_update(kind, record, as_table)
+        else:
+            show_entry(kind, record, as_table)
+        is_empty = False
+    if is_empty:
+        wanted = f" for {', '.join(verbs)}" if verbs else ""
+        say(f"Nothing is published{wanted} under the topic prefix {broker.prefix!r}.")

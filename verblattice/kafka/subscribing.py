@@ -1,5 +1,6 @@
 """Following the published lists, or their entries."""
 
+import logging
 import time
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -19,6 +20,8 @@ from verblattice.kafka.patience import Patience
 from verblattice.records.batch import Kind
 from verblattice.records.published import RECORD_TYPES, Construction, Pvcc, VerbList, Vpc
 
+logger = logging.getLogger(__name__)
+
 Place = tuple[Kind, str]
 """One verb's list."""
 
@@ -33,9 +36,12 @@ class _Outputs:
     ) -> None:
         self.deployment, self._wanted = deployment, {normalize("NFC", verb) for verb in verbs}
         self._wanted |= {" ".join(verb.lower().split()) for verb in self._wanted}
-        while not (shards := deployment.published_shards()) and follow:
+        self._shards = deployment.published_shards()
+        if follow and not self._shards:
+            logger.warning("Waiting for a daemon to start under %r.", deployment.broker.prefix)
+        while follow and not self._shards:
             time.sleep(0.5)
-        self._shards = shards
+            self._shards = deployment.published_shards()
         self._kinds = {
             deployment.broker.topic(f"{kind.label}.{part}"): kind
             for kind in Kind

@@ -1,6 +1,7 @@
 """The exact lists, of the whole corpus or of a part."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from verblattice.records.batch import Kind
@@ -11,6 +12,9 @@ from verblattice.store.store import Store
 from verblattice.views.verbs import as_meant
 
 NONE_THERE = "The list is empty in those documents."
+FROM_ALIGNED_TEXT = "come from aligned text: `ingest FILE --target FILE --links FILE`."
+
+_ALSO_NEEDED = {Kind.PVCC: " of a construction.", Kind.VPC: " and a translation."}
 
 
 def pvccs(
@@ -19,10 +23,22 @@ def pvccs(
     """With notes on why they may be fewer than they seem. They are read while the store is open."""
     verb = as_meant(store, typed)
     notes = list(queries.caveats(store, Kind.PVCC, verb))
-    found: Iterable[Pvcc] = constructions(store, Kind.PVCC, verb, limit, selection)
-    if selection and not (found := list(found)):
-        notes.append(NONE_THERE)
-    return found, notes
+    found = constructions(store, Kind.PVCC, verb, limit, selection)
+    if not (first := list(islice(found, 1))) and (selection or not verb):
+        least = store.about.thresholds.min_frequency
+        notes.append(NONE_THERE if selection else why_none(store, Kind.PVCC, least))
+    return chain(first, found), notes
+
+
+def why_none(store: Store, kind: Kind, least: int) -> str:
+    """No verb lists anything, where `least` uses are needed."""
+    if queries.states(store, kind):
+        return f"Nothing is listed: that takes {least:,} uses" + _ALSO_NEEDED[kind]
+    is_aligned = bool(queries.states(store, Kind.TRANSLATION))
+    if kind == Kind.VPC:
+        return "The aligned text has no particles." if is_aligned else f"VPCs {FROM_ALIGNED_TEXT}"
+    advice = " Aligned text gives none, so also ingest its source file by itself."
+    return "The store has no clauses." + advice * is_aligned
 
 
 def constructions(

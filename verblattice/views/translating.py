@@ -17,11 +17,12 @@ from verblattice.store.verb_state import VerbKey
 from verblattice.translations import pairing
 from verblattice.translations.counting import TranslationCounts
 from verblattice.views.constructions import as_meant
+from verblattice.views.lists import FROM_ALIGNED_TEXT
 from verblattice.views.scope import Scope
 from verblattice.views.verbs import known_key
 
 ONLY_ANSWERED = "Looking this way, only the uses that answer to a clause of the source are counted."
-ALIGNED_TEXT = "Translations come from aligned text: `ingest FILE --target FILE --links FILE`."
+ALIGNED_TEXT = f"Translations {FROM_ALIGNED_TEXT}"
 
 
 def translate(
@@ -85,7 +86,8 @@ def _reversed(scope: Scope, code: str, typed: str) -> tuple[str, TranslationCoun
         if counts.occurrences:
             return verb, counts
     raise VerblatticeError(
-        f"no translation into {code} has the verb {typed!r}. Give its dictionary form"
+        f"no translation into {code} has the verb {typed!r}. "
+        "Check the language, and give the verb's dictionary form"
     )
 
 

@@ -10,7 +10,7 @@ from verblattice.records.published import Vpc, ranked
 from verblattice.records.selection import EVERYTHING, Selection
 from verblattice.store import queries
 from verblattice.store.store import Store
-from verblattice.views.lists import NONE_THERE
+from verblattice.views.lists import NONE_THERE, why_none
 from verblattice.views.verbs import as_meant
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ def vpcs(
         notes.append(f"The list of {verb!r} does not have the particle {particle!r}.")
     elif selection and not found:
         notes.append(NONE_THERE)
+    elif not (found or (verb and notes)):
+        notes.append(why_none(store, Kind.VPC, min_frequency))
     if known is not None:
         for vpc in found:
             vpc.known = not known.isdisjoint((vpc.verb + vpc.particle, vpc.particle + vpc.verb))
