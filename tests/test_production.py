@@ -70,6 +70,16 @@ def test_send_gives_a_running_deployment_its_language(cluster, tmp_path):
     assert not cluster.messages("dead-letters")
 
 
+def test_a_daemon_does_not_drop_text_that_was_sent_with_no_language(cluster, tmp_path):
+    sentences, path = random_sentences(1, 100), tmp_path / "text.conllu"
+    path.write_text(as_text(sentences))
+    cli("send", path, *cluster.options)
+    assert "give --language" in cluster.daemon().last_words()
+    cluster.daemon("--language", "en").ready()
+    cluster.await_lists(oracle_lists(clauses_of(sentences)))
+    assert not cluster.messages("dead-letters")
+
+
 def test_thresholds_belong_to_the_deployment(cluster):
     stream = Stream(cluster)
     first = cluster.daemon("--min-frequency", 10, store="a", shards=4).ready()

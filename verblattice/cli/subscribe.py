@@ -38,5 +38,5 @@ def subscribe(
             show_entry(kind, record, as_table)
         is_empty = False
     if is_empty:
-        wanted = f" for {', '.join(verbs)}" if verbs else ""
+        wanted = f" for {', '.join(asked)}" if (asked := (verbs or []) + (kinds or [])) else ""
         say(f"Nothing is published{wanted} under the topic prefix {broker.prefix!r}.")

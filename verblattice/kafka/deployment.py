@@ -51,6 +51,8 @@ class Manifest(Struct, frozen=True):
     """How often a daemon was told to go on past lost input."""
     thresholds: Thresholds | None = None
     """None until a daemon of this format has run."""
+    awaits_language: bool = False
+    """Whether parsed text was sent with no language, which the first daemon must then give."""
 
     def has_only_format_1(self) -> bool:
         """Whether it was begun by an earlier release, and this one has yet to open it."""
@@ -211,6 +213,11 @@ class Deployment:
         profile = known.profile.after_format_1() if known.has_only_format_1() else known.profile
         profile = profile.joined(request, HOLDER)
         wanted: dict[str, Shape] = {}
+        awaits_language = known.awaits_language and not profile.language
+        if whole and awaits_language:
+            raise VerblatticeError(
+                f"parsed text has been sent to {HOLDER}, which has no language: give --language"
+            )
         if whole:
             is_by_base = profile.shards_by_base or LEDGER not in known.topic_ids
             profile = msgspec.structs.replace(profile, shards_by_base=is_by_base).settled()
@@ -232,5 +239,12 @@ class Deployment:
                 partitions = [self.partition(name, n) for n in range(len(topic["partitions"]))]
                 starts[name] = list(self.offsets(partitions, "earliest").values())
             ids[name] = topic["topic_id"]
-        losses = known.losses + accept_loss
-        return Manifest(profile, ids, starts, LEDGER_VERSION, known.rules, losses, known.thresholds)
+        return msgspec.structs.replace(
+            known,
+            profile=profile,
+            topic_ids=ids,
+            starts=starts,
+            version=LEDGER_VERSION,
+            losses=known.losses + accept_loss,
+            awaits_language=awaits_language,
+        )

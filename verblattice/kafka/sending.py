@@ -4,6 +4,7 @@ import uuid
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import msgspec
 import numpy as np
@@ -13,7 +14,7 @@ from verblattice.formats.base import Format
 from verblattice.kafka.archive import KafkaArchive
 from verblattice.kafka.broker import Broker
 from verblattice.kafka.clients import Message
-from verblattice.kafka.deployment import HOLDER, LEDGER
+from verblattice.kafka.deployment import HOLDER, LEDGER, Manifest
 from verblattice.records.document import Withdrawal
 from verblattice.records.file_progress import Note
 from verblattice.records.intake import Intake, Tally
@@ -43,8 +44,8 @@ class KafkaSink:
 
     def begin(self, file_format: Format, opening: int | None) -> None:
         deployment = self._deployment
-        if LEDGER in deployment.manifest.topic_ids:  # Or else the first daemon has yet to decide.
-            file_format.admit(self.profile, HOLDER)
+        if _admitting(file_format, deployment.manifest) != deployment.manifest:
+            deployment.amend(partial(_admitting, file_format))
         if file_format.subject not in (None, self.profile.subject):
             deployment.open_for_input(Profile(subject=file_format.subject))
         # Named for the file's content: this ends any other attempt to send it, live or dead.
@@ -87,3 +88,12 @@ class KafkaSink:
 
     def pause(self) -> None:
         """The daemons do the rest."""
+
+
+def _admitting(file_format: Format, known: Manifest) -> Manifest:
+    """Until a daemon has run, the language is still open."""
+    if LEDGER in known.topic_ids:
+        file_format.admit(known.profile, HOLDER)
+    elif file_format.needs_language and not known.profile.language:
+        return msgspec.structs.replace(known, awaits_language=True)
+    return known
