@@ -17,7 +17,7 @@ from tests.support.data import (
 )
 from tests.support.programs import cli, free_port, records
 from tests.support.trees import conllu
-from verblattice import Corpus
+from verblattice import Corpus, VerblatticeError
 from verblattice.records.thresholds import Thresholds
 from verblattice.store.store import Store
 
@@ -130,6 +130,19 @@ def test_an_empty_list_says_why(store, tmp_path):
     assert "Read 1 sentence, giving no candidates." in said("candidates", text, "--idioms", idioms)
     Corpus(store).remove(text)
     assert "The store has no clauses." in said("pvcc")
+
+
+def test_python_refuses_what_the_commands_do(store, tmp_path):
+    (corpus := Corpus(store)).ingest(SAMPLE)
+    with pytest.raises(VerblatticeError, match="one of default, paper, and not 'papr'"):
+        corpus.vpcs(method="papr")
+    for name, value in (("format", "entry"), ("output", "xml"), ("kind", "pvc")):
+        with pytest.raises(VerblatticeError, match=f"{name} is one of .*, and not '{value}'"):
+            corpus.export(tmp_path / "all.tsv", **{name: value})
+    assert not (tmp_path / "all.tsv").exists()
+    for ask in (corpus.pvccs, corpus.lines, corpus.find, corpus.compare, corpus.trends):
+        with pytest.raises(VerblatticeError, match="cannot be negative"):
+            ask("take", limit=-1)
 
 
 def test_reading_does_not_load_the_compiler(store):

@@ -176,6 +176,7 @@ class Corpus:
         """One verb's list, or every verb's; `limit` is for each."""
         from verblattice.views.lists import pvccs
 
+        _check_counts(limit)
         with self._store() as store:
             found, notes = pvccs(store, verb, limit, Selection.part(**part))
             return _noted(list(found), notes)
@@ -195,6 +196,7 @@ class Corpus:
         from verblattice.formats.word_list import known_vpcs
         from verblattice.views.vpcs import vpcs
 
+        _check_choice("method", method, ("default", "paper"))
         with self._store() as store:
             its_language, selection = store.language, Selection.part(**part)
             listed = known_vpcs(known, its_language, list_encoding) if known else None
@@ -223,6 +225,7 @@ class Corpus:
         """As `verblattice lines --all`."""
         from verblattice.views.lines import lines
 
+        _check_counts(offset, limit)
         lacked, selection = list(map(str, _several(without))), Selection.part(**part)
         with self._store() as store:
             page = lines(store, verb, construction, selection, lacked, sort, offset, limit)
@@ -232,6 +235,7 @@ class Corpus:
         """As `verblattice find --all`."""
         from verblattice.views.finding import find
 
+        _check_counts(limit)
         with self._store() as store:
             found = find(store, what, Selection.part(**part), limit)
         return _noted(found.matches, found.notes)
@@ -247,6 +251,7 @@ class Corpus:
         """As `verblattice compare`. `limit` is for each side."""
         from verblattice.views.comparing import compare
 
+        _check_counts(limit)
         with self._store() as store:
             found = compare(store, verb, Selection.part(**part), Selection.part(against), limit)
         return _noted(found.contrasts, found.notes)
@@ -262,6 +267,7 @@ class Corpus:
         """As `verblattice trends`."""
         from verblattice.views.trends import trends
 
+        _check_counts(limit)
         with self._store() as store:
             found = trends(store, verb, by, Selection.part(**part), limit)
         return _noted(found.trends, found.notes)
@@ -291,6 +297,9 @@ class Corpus:
         **part: Unpack[Part],
     ) -> None:
         """As `verblattice export`."""
+        _check_choice("format", format, get_args(Format))
+        _check_choice("output", output, get_args(Output))
+        _check_choice("kind", kind, [one.label for one in Kind])
         with self._store() as store:
             found = export(store, *chosen(str(file), format, output), kind, Selection.part(**part))
             with Path(file).open("wb") as out:
@@ -315,6 +324,7 @@ class Corpus:
         from verblattice.formats import idiom_models
         from verblattice.views.idioms import idioms
 
+        _check_counts(limit)
         with self._store() as store:
             load = partial(
                 idiom_models.load, store.about.profile.language, Path(encoder) if encoder else None
@@ -349,8 +359,7 @@ def _validate(
     from verblattice.formats import idiom_models
     from verblattice.views.verdicts import Judge
 
-    if method not in get_args(Method):
-        raise VerblatticeError(f"the methods are {', '.join(get_args(Method))}, and not {method!r}")
+    _check_choice("method", method, get_args(Method))
     code = (about := about_of(store, language)).profile.language
     judge = Judge(
         store, partial(idiom_models.load, code, Path(encoder) if encoder else None), method
@@ -374,6 +383,17 @@ def subscribe(
         broker, verbs, follow, list(map(str, _several(kinds)))
     ):
         yield kind.label, update
+
+
+def _check_choice(name: str, given: str | None, choices: Sequence[str]) -> None:
+    if given not in (None, *choices):
+        raise VerblatticeError(f"{name} is one of {', '.join(choices)}, and not {given!r}")
+
+
+def _check_counts(*counts: int | None) -> None:
+    """A slice would count a negative one from the end."""
+    if any(count and count < 0 for count in counts):
+        raise VerblatticeError("a limit or an offset cannot be negative")
 
 
 def _noted(found: T, notes: list[str]) -> T:
