@@ -137,6 +137,24 @@ def test_other_text_at_a_known_path_is_new(corpus, tmp_path):
     assert holds(corpus, B, C)
 
 
+def test_a_folder_is_removed_as_it_was_given(corpus, tmp_path, monkeypatch):
+    (folder := tmp_path / "a.d").mkdir()
+    (folder / "link").symlink_to(tmp_path / "b")
+    (folder / "broken").write_text("[{}]")
+    deleted = save(folder / "c", C)
+    with pytest.raises(VerblatticeError, match="broken"):
+        corpus.ingest(folder)
+    deleted.unlink()
+    monkeypatch.chdir(folder)
+    with pytest.raises(VerblatticeError, match="name is empty"):
+        corpus.remove("")
+    assert sorted(names(corpus.remove(folder))) == ["b", "c"]
+    assert holds(corpus, A)
+    assert not corpus.status().refused_files
+    with pytest.raises(VerblatticeError, match="no document comes from"):
+        corpus.remove(folder)
+
+
 def test_replace(corpus, tmp_path):
     with pytest.raises(VerblatticeError, match="no document comes from"):
         corpus.ingest(save(tmp_path / "c", C), replace=tmp_path / "mistyped")

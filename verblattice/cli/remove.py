@@ -25,7 +25,8 @@ def remove(
     context: Context,
     broker: Broker | None,
     files: Annotated[
-        list[str] | None, Argument(metavar="[FILE]...", help="They need no longer be on disk.")
+        list[str] | None,
+        Argument(metavar="[FILE]...", help="Or folders. They need no longer be on disk."),
     ] = None,
     document: Annotated[
         list[str] | None, Option(help="An id, as `documents` lists them. Repeatable.", metavar="ID")

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from verblattice.consumers.format1_files import decode_old_files
+from verblattice.consumers.listing import files_in
 from verblattice.consumers.sinks import Summary
 from verblattice.consumers.sources import Sources
 from verblattice.consumers.versions import Versions
@@ -15,6 +17,7 @@ from verblattice.records.document import (
     SOURCE_KEY,
     Listing,
     Withdrawal,
+    absolute,
     next_generation,
     source_key,
 )
@@ -26,20 +29,29 @@ def remove(archive: Archive, selection: Selection, dry_run: bool = False) -> lis
     """Returns what is removed. It raises, and removes nothing, if a condition meets no document."""
     if not (selection.paths or selection.ids or selection.where):
         raise VerblatticeError("say what to remove: a FILE, --document ID or --where KEY=VALUE")
-    listings, notes = archive.listings(), []
+    listings = archive.listings()
     held = {path for one in listings for path in paths_of(one.document.file)}
     # A file that was refused has no documents. Removing it forgets the refusal.
-    refused = [
-        p for p in selection.paths if p not in held and archive.notes(Book.REFUSALS, source_key(p))
-    ]
-    notes = [Note(Book.REFUSALS, source_key(path), None) for path in refused]
-    paths = [path for path in selection.paths if path not in refused]
+    refused = {one.source for one in Versions(archive).all_refusals()} - held
+    old = decode_old_files(archive.notes(Book.FORMAT_1_FILES).values())
+    known = held | refused | {path for one in old for path in paths_of(one.path)}
+    named = [file for path in selection.paths for file in _files_meant(path, known)]
+    notes = [Note(Book.REFUSALS, source_key(path), None) for path in named if path in refused]
+    paths = [path for path in named if path not in refused]
     chosen = (
-        [] if refused and not paths else _chosen(archive, replace(selection, paths=paths), listings)
+        [] if notes and not paths else _chosen(archive, replace(selection, paths=paths), listings)
     )
     if not dry_run:
         _withdraw(archive, chosen, listings, notes)
     return chosen
+
+
+def _files_meant(path: str, known: set[str]) -> list[str]:
+    """A folder stands for the known files that lie in it, or once did, or are linked from it."""
+    if path in known:
+        return [path]
+    start, linked = path.removesuffix("/") + "/", set(map(absolute, files_in(Path(path))))
+    return sorted(file for file in known if file.startswith(start) or file in linked) or [path]
 
 
 def to_be_replaced(

@@ -102,8 +102,8 @@ def check_encoding(name: str, opening: str) -> None:
         bad = [line for line in lines if _UNDECODED.search(line)]
         if len(bad) > 1 and 2 * len(bad) > len(lines):
             raise VerblatticeError(
-                f"{name} is not text in the encoding that was assumed; "
-                "name the right one with --encoding, such as latin2, cp1252 or utf-16"
+                f"{name} is not text in the encoding that was assumed. If it is text at all, "
+                "give it by itself with its --encoding, such as latin2, cp1252 or utf-16"
             )
 
 

@@ -48,8 +48,10 @@ class Selection:
 
     @classmethod
     def requested(
-        cls, files: Iterable[str | Path], ids: Iterable[str], where: Where | None
+        cls, files: Sequence[str | Path], ids: Iterable[str], where: Where | None
     ) -> "Selection":
+        if not all(str(file).strip() for file in files):
+            raise VerblatticeError("a file's name is empty")  # It would mean the current folder.
         return cls(list(map(absolute, files)), list(map(as_text, ids)), where or {})
 
     def among(self, listings: Iterable[Listing]) -> list[Listing]:

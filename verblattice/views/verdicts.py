@@ -73,8 +73,9 @@ class Judge:
     @cached_property
     def _counted(self) -> "Counted":
         if not self._store:
+            way = "give --method encoder" if is_installed() else HOW_TO_INSTALL
             raise VerblatticeError(
-                f"judging by counts needs a --store. An encoder needs none: {HOW_TO_INSTALL}"
+                f"judging by counts needs a --store. An encoder needs none: {way}"
             )
         return Counted(self._store, self.moment)
 
