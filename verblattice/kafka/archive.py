@@ -18,6 +18,8 @@ from verblattice.records.profile import Profile
 
 TRANSACTION_SECONDS = 30
 WITHDRAWALS_A_MESSAGE = 5_000
+BRIEF_RETRY_MS = 3
+"""Each file has a producer of its own, which waits this long several times as it starts."""
 
 _decode_withdrawal = msgspec.msgpack.Decoder(tuple[Withdrawal, int | None]).decode
 
@@ -78,7 +80,10 @@ class KafkaArchive:
     @contextmanager
     def transactor(self, name: str) -> Iterator[Transactor]:
         with Transactor.opened(
-            self.deployment.broker, f"send.{name}", TRANSACTION_SECONDS
+            self.deployment.broker,
+            f"send.{name}",
+            TRANSACTION_SECONDS,
+            retry_backoff_ms=BRIEF_RETRY_MS,
         ) as opened:
             yield opened
 

@@ -42,11 +42,13 @@ class Transactor:
 
     @classmethod
     @contextmanager
-    def opened(cls, broker: Broker, name: str, timeout: float) -> Iterator["Transactor"]:
+    def opened(
+        cls, broker: Broker, name: str, timeout: float, **options: Any
+    ) -> Iterator["Transactor"]:
         """An open transaction of a writer that died holds readers up for `timeout` seconds."""
         identity = {"transactional_id": broker.prefix + name}
         with connecting.producer(
-            broker, **identity, transaction_timeout_ms=int(timeout * 1000)
+            broker, **identity | options, transaction_timeout_ms=int(timeout * 1000)
         ) as producer:
             within(CALL_SECONDS, producer.init_transactions)
             yield cls(producer)

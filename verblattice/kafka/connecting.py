@@ -195,7 +195,8 @@ def _connected(kind: Callable[..., T], options: Any, address: str) -> T:
     def network(**configs: Any) -> KafkaNetClient:
         networks.append(made := KafkaNetClient(**configs | _SETUP_TIMEOUTS))
         # The options of these names never reach the code that asks for topics.
-        made.cluster.config |= {"allow_auto_create_topics": False, "retry_backoff_ms": RETRY_MS}
+        made.cluster.config["allow_auto_create_topics"] = False
+        made.cluster.config["retry_backoff_ms"] = options["retry_backoff_ms"]
         return made
 
     logging.getLogger("kafka.net.manager").addHandler(causes)
