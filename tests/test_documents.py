@@ -2,7 +2,9 @@
 
 import gzip
 import json
+import random
 import warnings
+from collections import Counter
 
 import pytest
 
@@ -354,6 +356,15 @@ def test_a_table_that_cannot_be_read_changes_nothing(corpus, tmp_path, table, ca
     with pytest.raises(VerblatticeError, match=cause):
         corpus.reextract(save(tmp_path / "table", table))
     assert corpus.status().corrections == 0
+
+
+def test_any_series_of_tables_leaves_what_the_last_would(corpus, tmp_path):
+    verbs, draw = sorted({said.verb for said in A}), random.Random(1)
+    for _ in range(6):
+        table = {wrong: draw.choice([*verbs, "other"]) for wrong in draw.sample(verbs, 2)}
+        corpus.reextract(save(tmp_path / "table", "".join(f"{a}\t{b}\n" for a, b in table.items())))
+        expected = Counter(table.get(said.verb, said.verb) for said in A + B)
+        assert corpus.verbs() == expected
 
 
 def test_corrections_reach_translations(store, tmp_path):

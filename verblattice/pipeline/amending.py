@@ -46,10 +46,11 @@ def reextract(
 ) -> Reextraction:
     """`lemmas`, if given, become the store's table."""
     with store_to_amend(path, "reextract") as store:
+        former = store.about.rules
         if lemmas is not None:
             store.amend(rules=Rules(lemmas))
         with _amended(store, max_vertices, progress) as archive:
-            return reextracting.reextract(store, archive.commit, progress)
+            return reextracting.reextract(store, former, archive.commit, progress)
 
 
 def purge(path: Path, max_vertices: int, progress: Progress) -> tuple[int, int]:

@@ -40,7 +40,7 @@ def reextract(broker: Broker, lemmas: Corrections | None, progress: Progress) ->
 def _reextract(broker: Broker, lemmas: Corrections | None, progress: Progress) -> Reextraction:
     """It reads the ledger's words shard into a temporary store, and writes to the ledger."""
     with KafkaArchive.opened(broker, None) as archive, tempfile.TemporaryDirectory() as folder:
-        deployment = archive.deployment
+        deployment, former = archive.deployment, archive.deployment.manifest.rules
         if lemmas is not None:
             deployment.amend(lambda known: msgspec.structs.replace(known, rules=Rules(lemmas)))
         manifest = deployment.manifest
@@ -64,6 +64,7 @@ def _reextract(broker: Broker, lemmas: Corrections | None, progress: Progress) -
             store_messages(store, waiting, {})
             return reextracting.reextract(
                 store,
+                former,
                 lambda batches: transactor.commit(deployment.ledger_messages(batches)),
                 progress,
             )

@@ -22,6 +22,8 @@ from verblattice.store.pieces import Held
 from verblattice.store.store import Store
 
 CONFIRMED_BYTES = 50
+MOST_SOUGHT = 40
+"""Looking for more lemmas in packed sentences takes longer than unpacking those."""
 
 _DECODERS: dict[str, Callable[[msgspec.Raw], Any]] = {
     "sentences": msgspec.msgpack.Decoder(Sentence).decode,
@@ -41,11 +43,12 @@ class Reextraction(msgspec.Struct):
 
 
 def reextract(
-    store: Store, commit: Callable[[list[Batch]], object], progress: Progress
+    store: Store, former: Rules, commit: Callable[[list[Batch]], object], progress: Progress
 ) -> Reextraction:
     """Of the store it reads only the words shard, and the rules. It is safe to stop at any time.
 
-    A piece is replaced by itself, at its own generation, so that a removal still reaches it.
+    A piece is replaced by itself, at its own generation, so that a removal still reaches it. One
+    that the `former` rules read is passed over, unless it holds a lemma that they had otherwise.
     """
     profile, rules = store.about.profile, store.about.rules
     with store.reading() as cursors:
@@ -58,12 +61,14 @@ def reextract(
     ids = {held.piece.text.document.id for held in stale if held.piece.text}
     outcome = Reextraction(len(ids), 0, rules.size, has_format_1)
     examples, router = Examples(profile.words_shard), Router(profile, rules, Tally())
+    sought = list(map(msgspec.msgpack.encode, rules.overturned(former)))
     for done, held in enumerate(sorted(stale, key=lambda held: held.first), 1):
         text = held.piece.text
         assert text and text.rules is not None
         with store.reading() as cursors:
             kept = [examples.get(cursors, held.first + at) for at in range(text.sentences)]
-        records = list(map(_DECODERS[text.topic], kept))
+        is_spared = text.rules == former.digest and _lacks_all(kept, sought)
+        records = [] if is_spared else list(map(_DECODERS[text.topic], kept))
         changed = sum(_clean_anew(record, rules, profile.language) for record in records)
         outcome.corrected += changed
         if changed or not rules.differs_in_lemmas_only(text.rules):
@@ -81,6 +86,12 @@ def reextract(
             router = Router(profile, rules, Tally())
         progress("Extracting", done, len(stale))
     return outcome
+
+
+def _lacks_all(kept: list[msgspec.Raw], sought: list[bytes]) -> bool:
+    """False is always safe."""
+    packed = b"".join(kept)
+    return len(sought) <= MOST_SOUGHT and not any(lemma in packed for lemma in sought)
 
 
 def _clean_anew(record: Sentence | Alignment, rules: Rules, language: str | None) -> bool:

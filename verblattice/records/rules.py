@@ -45,6 +45,15 @@ class Rules(Struct, dict=True):
         general, own = self.lemmas.get(ANY_LANGUAGE, {}), self.lemmas.get(code or "", {})
         return [own.get(lemma) or general.get(lemma, lemma) for lemma in lemmas]
 
+    def overturned(self, former: "Rules") -> set[str]:
+        """The lemmas that the former rules gave to any word to which these may give another."""
+        ours, theirs = (
+            {(code, *pair) for code, table in rules.lemmas.items() for pair in table.items()}
+            for rules in (self, former)
+        )
+        changed = {wrong for _, wrong, _ in ours ^ theirs}
+        return changed | {right for _, wrong, right in theirs if wrong in changed}
+
     @property
     def size(self) -> int:
         return sum(map(len, self.lemmas.values()))
