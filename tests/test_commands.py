@@ -136,6 +136,8 @@ def test_python_refuses_what_the_commands_do(store, tmp_path):
     (corpus := Corpus(store)).ingest(SAMPLE)
     with pytest.raises(VerblatticeError, match="one of default, paper, and not 'papr'"):
         corpus.vpcs(method="papr")
+    with pytest.raises(VerblatticeError, match="and not None"):
+        corpus.validate(SAMPLE, method=None)
     for name, value in (("format", "entry"), ("output", "xml"), ("kind", "pvc")):
         with pytest.raises(VerblatticeError, match=f"{name} is one of .*, and not '{value}'"):
             corpus.export(tmp_path / "all.tsv", **{name: value})

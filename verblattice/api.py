@@ -297,9 +297,9 @@ class Corpus:
         **part: Unpack[Part],
     ) -> None:
         """As `verblattice export`."""
-        _check_choice("format", format, get_args(Format))
-        _check_choice("output", output, get_args(Output))
-        _check_choice("kind", kind, [one.label for one in Kind])
+        _check_choice("format", format, (None, *get_args(Format)))
+        _check_choice("output", output, (None, *get_args(Output)))
+        _check_choice("kind", kind, (None, *(one.label for one in Kind)))
         with self._store() as store:
             found = export(store, *chosen(str(file), format, output), kind, Selection.part(**part))
             with Path(file).open("wb") as out:
@@ -385,9 +385,10 @@ def subscribe(
         yield kind.label, update
 
 
-def _check_choice(name: str, given: str | None, choices: Sequence[str]) -> None:
-    if given not in (None, *choices):
-        raise VerblatticeError(f"{name} is one of {', '.join(choices)}, and not {given!r}")
+def _check_choice(name: str, given: str | None, choices: Sequence[str | None]) -> None:
+    if given not in choices:
+        named = ", ".join(filter(None, choices))
+        raise VerblatticeError(f"{name} is one of {named}, and not {given!r}")
 
 
 def _check_counts(*counts: int | None) -> None:
