@@ -1,6 +1,7 @@
 """How lists and their updates are laid out for people."""
 
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -22,11 +23,15 @@ TABLES = {
 }
 
 
+def write_list(kind: Kind, records: Sequence[object], indent: str) -> None:
+    write_table([[column.value(record) for column in TABLES[kind]] for record in records], indent)
+
+
 def show_update(kind: Kind, update: VerbList[Any], as_table: bool) -> None:
     if as_table:
         summary = f"{update.total:,} in its {kind.label} list, at revision {update.revision:,}"
         write_line(f"{printable(update.verb)}: {summary}")
-        write_table([[c.value(record) for c in TABLES[kind]] for record in update.top], "    ")
+        write_list(kind, update.top, "    ")
     else:
         write_json([{"kind": kind.label} | msgspec.structs.asdict(update)])
     sys.stdout.buffer.flush()

@@ -1,12 +1,12 @@
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Annotated
 
 from typer import Argument, Option
 
-from verblattice.cli.columns import TABLES
+from verblattice.cli.columns import write_list
 from verblattice.cli.options import Output, StorePath, including, part_options
-from verblattice.cli.output import counted, say, show, write_json, write_line, write_table
+from verblattice.cli.output import counted, say, show, write_json, write_line
 from verblattice.records.batch import Kind
 from verblattice.records.entry import Construction, Entry
 from verblattice.records.selection import Selection
@@ -49,7 +49,7 @@ def _write_entry(found: Entry, whole: bool) -> None:
         for depth, construction in _nested(shown):
             _write_construction(construction, "    " * depth + "  ", whole)
         if whole or not shown:
-            _write_list(Kind.TRANSLATION, one.translated[:most])
+            write_list(Kind.TRANSLATION, one.translated[:most], "  ")
         if hidden := len(one.constructions) - len(shown) + one.more:
             write_line(
                 f"  and {counted(hidden, 'weaker lines')}" + ("" if whole else "; see --all")
@@ -59,11 +59,7 @@ def _write_entry(found: Entry, whole: bool) -> None:
         write_line(printable(f"Also {', '.join(others)}.") + "\n")
     if found.vpcs:
         write_line(_bold("Particles, and their translations") + "\n")
-        _write_list(Kind.VPC, found.vpcs)
-
-
-def _write_list(kind: Kind, records: Sequence[object]) -> None:
-    write_table([[column.value(record) for column in TABLES[kind]] for record in records], "  ")
+        write_list(Kind.VPC, found.vpcs, "  ")
 
 
 def _write_construction(one: Construction, indent: str, whole: bool) -> None:

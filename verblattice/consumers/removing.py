@@ -30,11 +30,10 @@ def remove(archive: Archive, selection: Selection, dry_run: bool = False) -> lis
     if not (selection.paths or selection.ids or selection.where):
         raise VerblatticeError("say what to remove: a FILE, --document ID or --where KEY=VALUE")
     listings = archive.listings()
-    held = {path for one in listings for path in paths_of(one.document.file)}
+    held = _held_paths(listings)
     # A file that was refused has no documents. Removing it forgets the refusal.
     refused = {one.source for one in Versions(archive).all_refusals()} - held
-    old = decode_old_files(archive.notes(Book.FORMAT_1_FILES).values())
-    known = held | refused | {path for one in old for path in paths_of(one.path)}
+    known = held | refused | _format_1_paths(archive)
     named = [file for path in selection.paths for file in _files_meant(path, known)]
     notes = [Note(Book.REFUSALS, source_key(path), None) for path in named if path in refused]
     paths = [path for path in named if path not in refused]
@@ -81,16 +80,22 @@ def finish_replacing(versions: Versions, replaced: list[Listing], summary: Summa
         summary.remarks.append(f"{names}: replaced, and so removed")
 
 
+def _held_paths(listings: list[Listing]) -> set[str]:
+    return {path for one in listings for path in paths_of(one.document.file)}
+
+
+def _format_1_paths(archive: Archive) -> set[str]:
+    files = decode_old_files(archive.notes(Book.FORMAT_1_FILES).values())
+    return {path for one in files for path in paths_of(one.path)}
+
+
 def _chosen(archive: Archive, selection: Selection, listings: list[Listing]) -> list[Listing]:
-    held = {path for one in listings for path in paths_of(one.document.file)}
-    for old in decode_old_files(archive.notes(Book.FORMAT_1_FILES).values()):
-        if path := next(
-            (p for p in selection.paths if p in paths_of(old.path) and p not in held), None
-        ):
-            raise VerblatticeError(
-                f"{path} was counted by an earlier release, which did not keep files apart. All "
-                f"that it counted is the one document {FORMAT_1!r}"
-            )
+    only_old = _format_1_paths(archive) - _held_paths(listings)
+    if path := next((p for p in selection.paths if p in only_old), None):
+        raise VerblatticeError(
+            f"{path} was counted by an earlier release, which did not keep files apart. All "
+            f"that it counted is the one document {FORMAT_1!r}"
+        )
     if not (chosen := selection.among(listings)):
         raise VerblatticeError(f"nothing to remove. {selection.why_none(listings)}")
     return chosen

@@ -46,9 +46,9 @@ class Transactor:
         cls, broker: Broker, name: str, timeout: float, **options: Any
     ) -> Iterator["Transactor"]:
         """An open transaction of a writer that died holds readers up for `timeout` seconds."""
-        identity = {"transactional_id": broker.prefix + name}
+        options["transactional_id"] = broker.prefix + name
         with connecting.producer(
-            broker, **identity | options, transaction_timeout_ms=int(timeout * 1000)
+            broker, **options, transaction_timeout_ms=int(timeout * 1000)
         ) as producer:
             within(CALL_SECONDS, producer.init_transactions)
             yield cls(producer)

@@ -51,7 +51,7 @@ class Manifest(Struct, frozen=True):
     """How often a daemon was told to go on past lost input."""
     thresholds: Thresholds | None = None
     """None until a daemon of this format has run."""
-    awaits_language: bool = False
+    needs_language: bool = False
     """Whether parsed text was sent with no language, which the first daemon must then give."""
 
     def has_only_format_1(self) -> bool:
@@ -213,8 +213,7 @@ class Deployment:
         profile = known.profile.after_format_1() if known.has_only_format_1() else known.profile
         profile = profile.joined(request, HOLDER)
         wanted: dict[str, Shape] = {}
-        awaits_language = known.awaits_language and not profile.language
-        if whole and awaits_language:
+        if whole and known.needs_language and not profile.language:
             raise VerblatticeError(
                 f"parsed text has been sent to {HOLDER}, which has no language: give --language"
             )
@@ -246,5 +245,4 @@ class Deployment:
             starts=starts,
             version=LEDGER_VERSION,
             losses=known.losses + accept_loss,
-            awaits_language=awaits_language,
         )

@@ -95,5 +95,5 @@ def _admitting(file_format: Format, known: Manifest) -> Manifest:
     if LEDGER in known.topic_ids:
         file_format.admit(known.profile, HOLDER)
     elif file_format.needs_language and not known.profile.language:
-        return msgspec.structs.replace(known, awaits_language=True)
+        return msgspec.structs.replace(known, needs_language=True)
     return known

@@ -90,8 +90,10 @@ def reextract(
 
 def _lacks_all(kept: list[msgspec.Raw], sought: list[bytes]) -> bool:
     """False is always safe."""
+    if len(sought) > MOST_SOUGHT:
+        return False
     packed = b"".join(kept)
-    return len(sought) <= MOST_SOUGHT and not any(lemma in packed for lemma in sought)
+    return not any(lemma in packed for lemma in sought)
 
 
 def _clean_anew(record: Sentence | Alignment, rules: Rules, language: str | None) -> bool:

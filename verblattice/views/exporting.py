@@ -126,6 +126,7 @@ def _rows(entry: Entry) -> Iterator[list[object]]:
 
 
 def _unless_none(records: Iterator[T], notes: list[str]) -> Iterator[T]:
-    if not (first := list(islice(records, 1))):
+    is_empty, records = lists.peeked(records)
+    if is_empty:
         notes.append("There is nothing to export.")
-    return chain(first, records)
+    return records

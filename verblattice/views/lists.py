@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TypeVar
 
 from verblattice.records.batch import Kind
 from verblattice.records.published import Pvcc, ranked
@@ -10,6 +10,8 @@ from verblattice.records.selection import Selection
 from verblattice.store import queries
 from verblattice.store.store import Store
 from verblattice.views.verbs import as_meant
+
+T = TypeVar("T")
 
 NONE_THERE = "The list is empty in those documents."
 FROM_ALIGNED_TEXT = "come from aligned text: `ingest FILE --target FILE --links FILE`."
@@ -23,11 +25,17 @@ def pvccs(
     """With notes on why they may be fewer than they seem. They are read while the store is open."""
     verb = as_meant(store, typed)
     notes = list(queries.caveats(store, Kind.PVCC, verb))
-    found = constructions(store, Kind.PVCC, verb, limit, selection)
-    if not (first := list(islice(found, 1))) and (selection or not verb):
+    is_empty, found = peeked(constructions(store, Kind.PVCC, verb, limit, selection))
+    if is_empty and (selection or not verb):
         least = store.about.thresholds.min_frequency
         notes.append(NONE_THERE if selection else why_none(store, Kind.PVCC, least))
-    return chain(first, found), notes
+    return found, notes
+
+
+def peeked(records: Iterator[T]) -> tuple[bool, Iterator[T]]:
+    """Whether there are none, and all of them again."""
+    first = list(islice(records, 1))
+    return not first, chain(first, records)
 
 
 def why_none(store: Store, kind: Kind, least: int) -> str:

@@ -22,7 +22,6 @@ from verblattice.views.scope import Scope
 from verblattice.views.verbs import known_key
 
 ONLY_ANSWERED = "Looking this way, only the uses that answer to a clause of the source are counted."
-ALIGNED_TEXT = f"Translations {FROM_ALIGNED_TEXT}"
 
 
 def translate(
@@ -47,7 +46,8 @@ def translate(
                 return Constructions([one for _, one in ranked(key.kind, verb, rows, limit)], notes)
             counts = scope.counts(TranslationCounts, key)
     if not counts.occurrences:
-        return Constructions([], [*notes, f"No aligned clause has {verb!r}. {ALIGNED_TEXT}"])
+        lack = f"No aligned clause has {verb!r}. Translations {FROM_ALIGNED_TEXT}"
+        return Constructions([], [*notes, lack])
     if construction is None and (rows := counts.rank(thresholds).unpack()):
         return Constructions([one for _, one in ranked(Kind.TRANSLATION, verb, rows, limit)], notes)
     translator = counts.translator(thresholds.stay)
